@@ -1,24 +1,30 @@
-"""The `vespers` command. Each module in `commands/` is one subcommand, named `command`."""
+"""The `vespers` command. Each module in `commands/`, here or in a game's folder, is one subcommand."""
 
 import importlib
 import pkgutil
 
 import click
 
+from api import games
 from api.cli import commands
 from infra.errors import SetupError
+
+
+def _modules() -> dict[str, str]:
+    shared = {m.name: f"{commands.__name__}.{m.name}" for m in pkgutil.iter_modules(commands.__path__)}
+    return games.modules_in("commands") | shared
 
 
 class _Subcommands(click.Group):
     """Imports a subcommand only when it is asked for, so that offline ones start quickly."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return sorted(module.name for module in pkgutil.iter_modules(commands.__path__))
+        return sorted(_modules())
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in self.list_commands(ctx):
+        if (module := _modules().get(cmd_name)) is None:
             return None
-        found: click.Command = importlib.import_module(f"{commands.__name__}.{cmd_name}").command
+        found: click.Command = importlib.import_module(module).command
         return found
 
     def invoke(self, ctx: click.Context) -> object:

@@ -34,8 +34,9 @@ def _steps() -> list[tuple[list[FeedEvent], TableView]]:
         return record(decide(last.table, Actor(_PLAYER), command, _AT))
 
     setup = Setup(host=_PLAYER, name="Friday night", turn_seconds=120)
-    created = record(create(GAMES["run-nun-run"], setup, b"example", _AT))
-    started = send(send(created, Sit("nun")), Start())
+    game = next(iter(GAMES.values()))
+    created = record(create(game, setup, b"example", _AT))
+    started = send(send(created, Sit(game.roles[0].id)), Start())
     send(started, steps[-1][1].actions[0].command)
     return steps
 

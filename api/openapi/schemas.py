@@ -5,14 +5,14 @@ from typing import Any
 
 from msgspec import inspect, json
 
-from domain.games import GAMES
+from domain.games import GAMES, PACKAGES
 from domain.kernel.messages import Command, Event, Input, type_of
 
 REFERENCE = "#/components/schemas/"
 
 Schema = dict[str, Any]
 
-_PREFIXES = {type(game).__module__.split(".")[2]: game.schema_prefix for game in GAMES.values()}
+_PREFIXES = {f"{package}.": GAMES[id].schema_prefix for id, package in PACKAGES.items()}
 
 
 def _classes_in(node: object, seen: dict[type, None]) -> None:
@@ -32,8 +32,7 @@ def _name(cls: type) -> str:
     if issubclass(cls, Command | Event):
         words = type_of(cls).replace(".", "_").split("_")
         return "".join(map(str.capitalize, words)) + ("Command" if issubclass(cls, Command) else "Event")
-    package = cls.__module__.split(".")
-    prefix = _PREFIXES[package[2]] if package[:2] == ["domain", "games"] else ""
+    prefix = next((p for package, p in _PREFIXES.items() if f"{cls.__module__}.".startswith(package)), "")
     return prefix + cls.__name__.removeprefix(prefix)
 
 

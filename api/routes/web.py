@@ -1,7 +1,7 @@
-"""The browser client: the files of api/web, served as they are."""
+"""The browser client: the files of api/web and of each game's browser folder, served as they are."""
 
 import hashlib
-import re
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -9,9 +9,10 @@ from litestar import Request, Response, get
 from litestar.exceptions import NotFoundException
 from msgspec import json
 
+from api.games.browser import browser_folders
+
 _ROOT = Path(__file__).parent.parent / "web"
 _MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
-_ASSET = re.compile(r"(/[\w-]{1,60}){1,6}\.(js|css|svg)", re.ASCII)
 _HEADERS = {
     "content-security-policy": (
         "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' blob:; connect-src 'self'; "
@@ -43,16 +44,22 @@ def front_page(request: Request[Any, Any, Any]) -> Response[bytes]:
 @get("/web/{name:path}", sync_to_thread=True)
 def asset(request: Request[Any, Any, Any], name: str) -> Response[bytes]:
     if name == "/contents.json":
-        return _reply(request, json.encode(_contents()), "application/json")
-    path = _ROOT / name.lstrip("/")
-    if not (_ASSET.fullmatch(name) and path.is_file()):
+        return _reply(request, json.encode(sorted(_files())), "application/json")
+    if (path := _files().get(name.removeprefix("/"))) is None:
         raise NotFoundException
     return _reply(request, path.read_bytes(), _MEDIA_TYPES[path.suffix])
 
 
-def _contents() -> list[str]:
+@cache
+def _files() -> dict[str, Path]:
     """Tells the client which pages and games exist, so that adding one takes no registration."""
-    return sorted(p.relative_to(_ROOT).as_posix() for p in _ROOT.rglob("*") if p.suffix in _MEDIA_TYPES)
+    folders = {"": _ROOT} | {f"games/{id}/": folder for id, folder in browser_folders().items()}
+    return {
+        prefix + path.relative_to(folder).as_posix(): path
+        for prefix, folder in folders.items()
+        for path in folder.rglob("*")
+        if path.suffix in _MEDIA_TYPES
+    }
 
 
 PAGES = [front_page, asset]

@@ -5,7 +5,7 @@ import pytest
 from click.testing import CliRunner
 
 from api.cli import main
-from api.cli.demo.terminal import heading, say
+from api.cli.terminal import heading, say
 from domain.games import GAMES
 from tests.support.servers import clean_env
 

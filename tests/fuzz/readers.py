@@ -11,9 +11,9 @@ READER = sys.argv.pop(1)
 INSTRUMENTED = {"map": "domain.games.nuns_on_the_run", "vtt": "api.vtt"}.get(READER, "domain.audit")
 
 with atheris.instrument_imports(include=[INSTRUMENTED]):
-    from api.drawing.picture import bare_picture
+    from api.games.nuns_on_the_run.drawing.picture import bare_picture
+    from api.games.nuns_on_the_run.universal_vtt.importing import import_map
     from api.http.replies import encode
-    from api.vtt.universal.importing import import_map
     from domain.audit.findings import Unreadable
     from domain.audit.reading import read_feed, read_record
     from domain.audit.verify import verify

@@ -14,9 +14,9 @@ from msgspec.structs import astuple, replace
 from PIL import Image
 
 from api.cli import main
-from api.vtt.universal.exporting import export_map
-from api.vtt.universal.file import MAX_FILE
-from api.vtt.universal.importing import import_map
+from api.games.nuns_on_the_run.universal_vtt.exporting import export_map
+from api.games.nuns_on_the_run.universal_vtt.file import MAX_FILE
+from api.games.nuns_on_the_run.universal_vtt.importing import import_map
 from domain.games.nuns_on_the_run.maps.board import distances
 from domain.games.nuns_on_the_run.maps.faults import faults
 from domain.games.nuns_on_the_run.maps.format import MAX_WALLS, Feature, Map, Room, Segment, abbey

@@ -9,7 +9,7 @@ from domain.games import GAMES
 
 
 @click.command("demo")
-@click.argument("game", type=click.Choice(list(GAMES)), default="run-nun-run")
+@click.argument("game", type=click.Choice(list(GAMES)), default=next(iter(GAMES)))
 @click.option("--url", help="Play on this server, instead of starting a temporary one.")
 @click.option("--seed", help="Any text. The same seed plays the same game.")
 def command(game: str, url: str | None, seed: str | None) -> None:

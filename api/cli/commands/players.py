@@ -6,7 +6,7 @@ from typing import TypeVar
 
 import click
 
-from api.cli.demo.terminal import printable
+from api.cli.terminal import printable
 from domain.kernel.clock import timestamp
 from infra.embedded.database import database_url
 from infra.embedded.folder import DataFolder

@@ -1,6 +1,6 @@
 """The scripts of `vespers demo`.
 
-A game's script is `play(stage)` in the module named after its id, with underscores for hyphens.
+A game's script is `play(stage)` in `demo.py` of its folder in `api/games/`.
 A game without one is played by its bots.
 """
 
@@ -10,13 +10,14 @@ from importlib.util import find_spec
 
 import click
 
+from api import games
 from api.cli.demo.stage import Stage
 from domain.kernel.game import AnyGame
 
 
 def script_for(game: AnyGame) -> Callable[[Stage], None]:
-    module = f"{__name__}.{game.id.replace('-', '_')}"
-    if find_spec(module):
+    folder = f"{games.__name__}.{game.id.replace('-', '_')}"
+    if find_spec(folder) and find_spec(module := f"{folder}.demo"):
         script: Callable[[Stage], None] = import_module(module).play
         return script
     if any(role.fewest and not role.has_bot for role in game.roles):

@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 import click
 import httpx
 
-from api.cli.demo.terminal import printable
+from api.cli.terminal import printable
 
 Json: TypeAlias = dict[str, Any]
 

@@ -3,7 +3,7 @@ from collections.abc import Iterator
 import click
 
 from api.cli.demo.client import Client, Json
-from api.cli.demo.terminal import heading, say
+from api.cli.terminal import heading, say
 from domain.kernel.game import AnyGame
 
 _POLL_SECONDS = 10

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from api.drawing.picture import bare_picture
+from api.games.nuns_on_the_run.drawing.picture import bare_picture
 from domain.games.nuns_on_the_run.maps.board import board_of
 from domain.games.nuns_on_the_run.maps.faults import faults
 from domain.games.nuns_on_the_run.maps.format import MAX_MAP_BYTES, Segment, abbey

@@ -2,7 +2,7 @@
 
 from api.cli.demo.client import Json
 from api.cli.demo.stage import Stage
-from api.cli.demo.terminal import heading, say
+from api.cli.terminal import heading, say
 
 _COLOURS = {"rnr.remembered": "cyan", "rnr.escaped": "green", "rnr.caught": "red", "rnr.damned": "red"}
 _TOLD_ELSEWHERE = {"table.seated", "table.started", "table.finished", "rnr.crime_revealed", "rnr.confessed"}

@@ -3,8 +3,8 @@ from typing import BinaryIO
 
 import click
 
-from api.cli.demo.terminal import printable
-from api.cli.map_file import playable_map
+from api.cli.terminal import printable
+from api.games.nuns_on_the_run.map_file import playable_map
 from domain.games.nuns_on_the_run.bots.simulation import POLICIES, Tally, simulate
 from domain.games.nuns_on_the_run.commands import Options
 from domain.games.nuns_on_the_run.terms import MOST_NOVICES

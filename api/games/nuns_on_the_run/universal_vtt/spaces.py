@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import combinations, product
 from typing import TypeAlias
 
-from api.vtt.universal.file import VttPoint
+from api.games.nuns_on_the_run.universal_vtt.file import VttPoint
 from domain.games.nuns_on_the_run.maps.board import distances
 from domain.games.nuns_on_the_run.maps.format import MAX_SPACES, Segment, Space
 from domain.games.nuns_on_the_run.maps.geometry import PER_SQUARE, Barriers, Spot, exact, spot

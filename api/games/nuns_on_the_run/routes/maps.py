@@ -5,7 +5,7 @@ from typing import Annotated
 from anyio import to_thread
 from msgspec import Meta, Struct
 
-from api.drawing.picture import SVG, bare_picture, picture
+from api.games.nuns_on_the_run.drawing.picture import SVG, bare_picture, picture
 from api.http.endpoint import endpoint
 from api.http.parameters import Invite
 from api.http.replies import Reply

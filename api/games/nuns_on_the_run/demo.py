@@ -2,7 +2,7 @@
 
 from api.cli.demo.client import Json
 from api.cli.demo.stage import Stage
-from api.cli.demo.terminal import heading, say
+from api.cli.terminal import heading, say
 
 _COLOURS = {"notr.noise": "yellow", "notr.seen": "magenta", "notr.caught": "red", "notr.came_home": "green"}
 _UNTOLD = {

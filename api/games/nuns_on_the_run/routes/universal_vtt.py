@@ -8,14 +8,14 @@ from typing import Annotated
 
 from msgspec import Meta
 
+from api.games.nuns_on_the_run.routes.maps import board_at
+from api.games.nuns_on_the_run.universal_vtt.exporting import export_map
+from api.games.nuns_on_the_run.universal_vtt.file import MAX_FILE, VttFile, VttGeometry
+from api.games.nuns_on_the_run.universal_vtt.importing import DEFAULT_NAME, MAX_SPACING, MapDraft, import_map
 from api.http.endpoint import endpoint
 from api.http.replies import Reply
 from api.http.request import Request
-from api.routes.maps import board_at
 from api.routes.tables import Look
-from api.vtt.universal.exporting import export_map
-from api.vtt.universal.file import MAX_FILE, VttFile, VttGeometry
-from api.vtt.universal.importing import DEFAULT_NAME, MAX_SPACING, MapDraft, import_map
 from domain.kernel.messages import Input, Name
 from infra.postgres.players import Grant
 from services.access import Visitor, visit

@@ -6,11 +6,11 @@ from typing import BinaryIO
 import click
 from msgspec import ValidationError, convert, json, to_builtins
 
-from api.cli.demo.terminal import printable
-from api.cli.map_file import Unreadable
-from api.vtt.universal.exporting import export_map
-from api.vtt.universal.file import MAX_FILE
-from api.vtt.universal.importing import DEFAULT_NAME, MAX_SPACING, MapDraft, import_map
+from api.cli.terminal import printable
+from api.games.nuns_on_the_run.map_file import Unreadable
+from api.games.nuns_on_the_run.universal_vtt.exporting import export_map
+from api.games.nuns_on_the_run.universal_vtt.file import MAX_FILE
+from api.games.nuns_on_the_run.universal_vtt.importing import DEFAULT_NAME, MAX_SPACING, MapDraft, import_map
 from domain.games.nuns_on_the_run.maps.format import MAX_MAP_BYTES, abbey
 from domain.games.nuns_on_the_run.maps.reading import UnreadableMap, read_map
 from domain.kernel.messages import MAX_NAME, Name

@@ -4,7 +4,7 @@ from typing import BinaryIO
 
 import click
 
-from api.cli.demo.terminal import printable
+from api.cli.terminal import printable
 from domain.games.nuns_on_the_run.maps.faults import faults
 from domain.games.nuns_on_the_run.maps.format import MAX_MAP_BYTES, Map
 from domain.games.nuns_on_the_run.maps.reading import UnreadableMap, read_map

@@ -6,7 +6,7 @@ from random import Random
 
 from PIL import Image
 
-from api.vtt.universal.canvas import Canvas
+from api.games.nuns_on_the_run.universal_vtt.canvas import Canvas
 from domain.games.nuns_on_the_run.maps.format import Feature, Floor
 
 # A floor's pattern repeats after this many squares.

@@ -7,8 +7,8 @@ from typing import Annotated, TypeAlias
 
 from msgspec import Meta, Struct
 
-from api.vtt.universal.file import VttPoint, read_geometry
-from api.vtt.universal.spaces import propose_spaces
+from api.games.nuns_on_the_run.universal_vtt.file import VttPoint, read_geometry
+from api.games.nuns_on_the_run.universal_vtt.spaces import propose_spaces
 from domain.games.nuns_on_the_run.maps.format import (
     MAX_DOORS,
     MAX_SIDE,

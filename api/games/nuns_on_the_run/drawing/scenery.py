@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from math import cos, dist, sin, tau
 
-from api.drawing.svg import INK, PAPER, box, disc, lines, points, tag, text
+from api.games.nuns_on_the_run.drawing.svg import INK, PAPER, box, disc, lines, points, tag, text
 from domain.games.nuns_on_the_run.maps.board import Board, per_board
 from domain.games.nuns_on_the_run.maps.format import Feature, Map, Segment
 

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from math import cos, sin, tau
 
-from api.drawing.scenery import scenery, space_radius
-from api.drawing.svg import INK, PAPER, box, disc, points, px, tag, text, words
+from api.games.nuns_on_the_run.drawing.scenery import scenery, space_radius
+from api.games.nuns_on_the_run.drawing.svg import INK, PAPER, box, disc, points, px, tag, text, words
 from domain.games.nuns_on_the_run.maps.board import Board
 from domain.games.nuns_on_the_run.maps.format import Wish
 from domain.games.nuns_on_the_run.sheets import LogLine

@@ -4,7 +4,7 @@ from itertools import cycle
 
 from api.cli.demo.client import Client, Json
 from api.cli.demo.stage import Stage
-from api.cli.demo.terminal import heading, say
+from api.cli.terminal import heading, say
 
 _COLOURS = {
     "cain.rolled": "cyan",

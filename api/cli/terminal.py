@@ -1,4 +1,4 @@
-"""The demo's one way to the terminal. Text from a server is never trusted to steer it."""
+"""The way to the terminal for text from a server or a file, which is never trusted to steer it."""
 
 import shutil
 import textwrap

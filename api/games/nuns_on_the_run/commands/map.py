@@ -2,10 +2,10 @@ from typing import BinaryIO
 
 import click
 
-from api.cli.demo.terminal import printable
-from api.cli.map_file import playable_map
-from api.cli.universal_vtt import export_command, import_command
-from api.drawing.picture import bare_picture
+from api.cli.terminal import printable
+from api.games.nuns_on_the_run.drawing.picture import bare_picture
+from api.games.nuns_on_the_run.map_file import playable_map
+from api.games.nuns_on_the_run.universal_vtt.commands import export_command, import_command
 from domain.games.nuns_on_the_run.maps.board import board_of
 from domain.games.nuns_on_the_run.maps.format import abbey_file
 

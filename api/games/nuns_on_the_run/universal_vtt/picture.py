@@ -4,8 +4,8 @@ from io import BytesIO
 
 from PIL import Image, ImageFilter
 
-from api.vtt.universal.canvas import Canvas, printable
-from api.vtt.universal.scenery import furnish, lay_floor
+from api.games.nuns_on_the_run.universal_vtt.canvas import Canvas, printable
+from api.games.nuns_on_the_run.universal_vtt.scenery import furnish, lay_floor
 from domain.games.nuns_on_the_run.maps.format import Map
 
 # Pillow draws hard edges, so a picture up to this many pixels is drawn twice as large and reduced.

@@ -4,8 +4,8 @@ import math
 
 from msgspec import json
 
-from api.vtt.universal.file import VttFile, VttPoint
-from api.vtt.universal.picture import paint
+from api.games.nuns_on_the_run.universal_vtt.file import VttFile, VttPoint
+from api.games.nuns_on_the_run.universal_vtt.picture import paint
 from domain.games.nuns_on_the_run.maps.format import Map, Segment
 
 # Roll20's grid. Large maps get less, to bound the picture.
