@@ -1,4 +1,4 @@
-"""Who may see a table at all. What she then sees is up to her seat."""
+"""Who may see a table or a campaign at all. What she then sees is up to her seat or role."""
 
 import hmac
 from typing import TypeVar
@@ -6,12 +6,13 @@ from typing import TypeVar
 from msgspec import Struct
 from msgspec.structs import replace
 
+from domain.campaign.state import Campaign
 from domain.table.creation import invite
 from domain.table.state import Table
-from infra.postgres.players import Grant
+from infra.postgres.players import Grant as Grant
 from services.app import App
 from services.errors import NotFound
-from services.ledger import Head
+from services.streams.cache import Head
 
 View = TypeVar("View", bound=Struct)
 
@@ -64,3 +65,26 @@ async def visit(app: App, table_id: str, visitor: Visitor) -> Head[Table]:
 def for_reading(view: View) -> View:
     """A table's or campaign's view for a read-only token. With the invite, its holder could join and act."""
     return replace(view, invite=None, actions=[])
+
+
+def no_such_campaign() -> NotFound:
+    return NotFound("no-such-campaign", "There is no such campaign, or you need its invite to join it.")
+
+
+def require_reach(grant: Grant, campaign_id: str) -> None:
+    if not grant.covers(None, campaign_id):
+        raise no_such_campaign()
+
+
+async def has_access(app: App, campaign_id: str, player: str | None) -> bool:
+    head = await app.campaigns.fresh(campaign_id)
+    return head is not None and player in head.state.members
+
+
+async def visit_campaign(app: App, campaign_id: str, grant: Grant) -> Head[Campaign]:
+    """The campaign as it is now. To anyone but a member it looks like one that does not exist."""
+    require_reach(grant, campaign_id)
+    head = await app.campaigns.fresh(campaign_id)
+    if head is None or grant.player not in head.state.members:
+        raise no_such_campaign()
+    return head

@@ -24,11 +24,11 @@ from infra.redis.changes import ChangeChannel
 from infra.redis.client import async_redis
 from infra.redis.rates import SETTLE_SECONDS, Rates
 from infra.settings import Settings
-from services.directory import Directory
-from services.ledger import Ledger
 from services.limits import Limits
-from services.snapshots import Snapshots
-from services.wakeups import HEARTBEAT_SECONDS, SWEEP_SECONDS, Wakeups
+from services.player_cache import PlayerCache
+from services.streams.cache import StreamCache
+from services.streams.snapshots import Snapshots
+from services.streams.wakeups import HEARTBEAT_SECONDS, SWEEP_SECONDS, Wakeups
 
 # Changes that come within this time of a publication share the next one.
 PUBLISH_SECONDS = 0.02
@@ -41,9 +41,9 @@ class App:
     redis: Redis
     namespace: str
     appender: Appender
-    tables: Ledger[Table]
-    campaigns: Ledger[Campaign]
-    directory: Directory
+    tables: StreamCache[Table]
+    campaigns: StreamCache[Campaign]
+    players: PlayerCache
     wakeups: Wakeups
     limits: Limits
     uptime: Uptime
@@ -58,10 +58,10 @@ async def open_app(settings: Settings, *, serving: bool = False) -> AsyncIterato
     ):
         await require_current(database)
         namespace = f"vespers:{await database.fetchval('SELECT id FROM deployment')}"
-        channel, rates, directory = (
+        channel, rates, players = (
             ChangeChannel(redis, namespace),
             Rates(redis, namespace),
-            Directory(database),
+            PlayerCache(database),
         )
         snapshots = Snapshots(database, packed, partial(unpacked, GAMES))
         app = App(
@@ -70,10 +70,12 @@ async def open_app(settings: Settings, *, serving: bool = False) -> AsyncIterato
             redis=redis,
             namespace=namespace,
             appender=Appender(database),
-            tables=Ledger(database, ids.TABLE, partial(replay, GAMES), settings.cached_tables, snapshots),
-            campaigns=Ledger(database, ids.CAMPAIGN, replay_campaign, settings.cached_tables),
-            directory=directory,
-            wakeups=Wakeups(database, channel, directory.forget),
+            tables=StreamCache(
+                database, ids.TABLE, partial(replay, GAMES), settings.cached_tables, snapshots
+            ),
+            campaigns=StreamCache(database, ids.CAMPAIGN, replay_campaign, settings.cached_tables),
+            players=players,
+            wakeups=Wakeups(database, channel, players.forget),
             limits=Limits(settings, rates),
             uptime=Uptime(database, serving=serving),
         )

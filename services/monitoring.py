@@ -76,3 +76,8 @@ async def exposition(app: App) -> bytes:
     ProcessCollector(registry=registry)
     registry.register(_Gathered([*families, up]))
     return generate_latest(registry)
+
+
+async def require_ready(app: App) -> None:
+    """Raises `Unavailable` unless commands can be taken, which needs Postgres but not Redis."""
+    await app.database.fetchval("SELECT 1")

@@ -10,8 +10,8 @@ from infra.clock import now
 from infra.postgres.appends import Conflict
 from services.app import App
 from services.campaigns.timers import tend_campaign
-from services.deadlines import settle_deadlines
-from services.storing import store
+from services.tables.deadlines import settle_deadlines
+from services.tables.storing import store
 
 # A table with more to do stays due, and takes its place in line again.
 STEPS_PER_VISIT = 12

@@ -16,7 +16,7 @@ from infra.outgoing.sender import Sender, open_sender
 from infra.postgres import outbox
 from infra.postgres.outbox import Lease
 from services.app import App
-from services.webhooks import delivery
+from services.deliveries import attempts
 
 log = logging.getLogger("vespers")
 
@@ -73,14 +73,14 @@ class Couriers:
         async with self._database_turn:
             hook = await outbox.take_over(database, offered, lease.token, now() + LEASE_MS)
         turn_ends = now() + TURN_MS
-        while hook is not None and delivery.is_due(hook) and now() < turn_ends:
+        while hook is not None and attempts.is_due(hook) and now() < turn_ends:
             async with self._database_turn:
-                parcel = await delivery.next_parcel(app, hook)
-            if parcel is None:
+                message = await attempts.next_message(app, hook)
+            if message is None:
                 return
             began = now()
-            answer = await self._sender.post(parcel.url, parcel.headers, parcel.body)
-            after, attempt = delivery.outcome(hook, parcel, answer, began, now())
+            answer = await self._sender.post(message.url, message.headers, message.body)
+            after, attempt = attempts.outcome(hook, message, answer, began, now())
             async with self._database_turn:
                 hook = await outbox.record(database, lease, hook, after, attempt)
         if hook is not None:

@@ -26,10 +26,10 @@ from msgspec.structs import replace
 from api.http.replies import BYTES, JSON, Reply, encode, is_file
 from api.http.request import MAX_BODY, Request, decode_body
 from domain.kernel.refusal import Forbidden
-from infra.postgres.players import Grant
+from services.access import Grant
 from services.app import App
 from services.errors import Malformed, NotFound, Unauthenticated
-from services.idempotency import request_key
+from services.streams.idempotency import request_key
 
 KEY_PATTERN = r"[!-~]([ -~]{0,198}[!-~])?"
 PATH_VALUE_PATTERN = r"[A-Za-z0-9_-]{1,80}"
@@ -127,7 +127,7 @@ class Endpoint:
                     "no-token", "Send `Authorization: Bearer TOKEN`; POST /v1/players gives one."
                 )
             return None
-        grant = await app.directory.grant(request.token)
+        grant = await app.players.grant(request.token)
         if grant is None:
             raise Unauthenticated("bad-token", "The bearer token or ticket is unknown, expired or revoked.")
         if grant.is_ticket != (header is None):

@@ -9,8 +9,8 @@ from api.http.request import Request
 from infra.errors import Unavailable
 from services.access import Visitor
 from services.app import App
-from services.feeds import Follower, Frame
-from services.wakeups import Listener
+from services.streams.following import Follower, Frame
+from services.streams.wakeups import Listener
 
 EVENT_STREAM = "text/event-stream"
 MAX_LISTENERS = 50_000
@@ -44,7 +44,7 @@ def following(
         watcher = asyncio.create_task(_close_on_disconnect(request, listener))
         timer = None if seconds is None else asyncio.get_running_loop().call_later(seconds, listener.close)
         try:
-            yield Follower(app, visitor, request.token, listener)
+            yield Follower(app.players, request.token, listener)
         finally:
             watcher.cancel()
             if timer:

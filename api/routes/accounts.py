@@ -15,13 +15,13 @@ from api.routes.players import Registered
 from domain.kernel.clock import Timestamp, timestamp
 from domain.kernel.messages import Input, Name, Token, matching
 from infra.clock import now
-from infra.postgres.players import Grant
+from services.access import Grant
 from services.accounts import export, passwords, removal, tokens
 from services.accounts.export import Account, ExportedTable, account_view
 from services.accounts.guards import managed_account
 from services.accounts.tokens import Scope, TokenInfo
 from services.app import App
-from services.campaigns.listing import CampaignExport, export_campaigns
+from services.campaigns.views import CampaignExport, export_campaigns
 
 EXPORTS_PER_MINUTE = 3
 

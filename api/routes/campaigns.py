@@ -16,15 +16,13 @@ from domain.campaign.state import MEMBERS
 from domain.campaign.view import CampaignView
 from domain.kernel.messages import Command, Input, Name, Token, matching
 from domain.table.replay import union
-from infra.postgres.appends import RequestKey
-from infra.postgres.players import Grant
-from services.access import Visitor, for_reading
+from services.access import Grant, Visitor, for_reading, require_reach, visit_campaign
 from services.app import App
-from services.campaigns import commands, feed, listing
-from services.campaigns.access import require_reach, visit_campaign
+from services.campaigns import commands, feed, views
 from services.campaigns.feed import CampaignEventPage
-from services.campaigns.listing import CampaignSummary
 from services.campaigns.merging import CampaignFeedEvent, Reader, shown
+from services.campaigns.views import CampaignSummary
+from services.streams.idempotency import RequestKey
 
 if TYPE_CHECKING:
     CampaignCommand: TypeAlias = Command
@@ -106,7 +104,7 @@ async def create_campaign(app: App, grant: Grant, body: NewCampaign, key: Reques
     You are its owner. Give the view's `invite` to those who should join, and its `id` to new tables.
     """
     head = await commands.create_campaign(app, grant.player, Create(body.name, body.member_name), key)
-    return await listing.view_of(app, head, grant.player)
+    return await views.view_of(app, head, grant.player)
 
 
 @endpoint("GET", "/v1/campaigns", "listCampaigns", narrow_tokens=True)
@@ -115,9 +113,9 @@ async def list_campaigns(app: App, grant: Grant, query: p.Paging) -> CampaignPag
 
     Those that you are a member of, newest first.
     """
-    rows = await listing.find_campaigns(app, grant, query.before, query.limit + 1)
+    rows = await views.find_campaigns(app, grant, query.before, query.limit + 1)
     following_page = query.next([(row.created_at, row.id) for row in rows])
-    return CampaignPage(listing.summaries(rows[: query.limit]), following_page)
+    return CampaignPage(views.summaries(rows[: query.limit]), following_page)
 
 
 @endpoint(
@@ -134,7 +132,7 @@ async def get_campaign(app: App, request: Request, grant: Grant, id: str) -> Rep
 
     For members. With an ETag, which changes only when something that you may see does.
     """
-    view = await listing.view_of(app, await visit_campaign(app, id, grant), grant.player)
+    view = await views.view_of(app, await visit_campaign(app, id, grant), grant.player)
     if grant.read_only:
         view = for_reading(view)
     # Readers of one feed differ in their actions, and an account's deletion is no event.
@@ -162,7 +160,7 @@ async def join_campaign(
     """
     require_reach(grant, id)
     stored = await commands.run_campaign_command(app, id, grant.player, Join(body.name), key, body.invite)
-    return await listing.view_of(app, stored.head, grant.player)
+    return await views.view_of(app, stored.head, grant.player)
 
 
 @endpoint(
@@ -184,7 +182,7 @@ async def send_campaign_command(
     require_reach(grant, id)
     stored = await commands.run_campaign_command(app, id, grant.player, body, key)
     events = shown(id, None, stored.head.state.feed_of(grant.player) or MEMBERS, list(stored.entries))
-    return CampaignCommandResult(events, await listing.view_of(app, stored.head, grant.player))
+    return CampaignCommandResult(events, await views.view_of(app, stored.head, grant.player))
 
 
 @endpoint("GET", "/v1/campaigns/{id}/standings", "listStandings", narrow_tokens=True)
@@ -193,7 +191,7 @@ async def list_standings(app: App, grant: Grant, id: str, query: StandingQuery) 
 
     Games played and won by each member, per game. Practice tables and abandoned ones do not count.
     """
-    rows = await listing.standings_of(app, (await visit_campaign(app, id, grant)).state)
+    rows = await views.standings_of(app, (await visit_campaign(app, id, grant)).state)
     return StandingPage([row for row in rows if query.game in (None, row.game)], None)
 
 
@@ -211,7 +209,7 @@ async def list_campaign_events(
     if not query.wait:
         return await feed.read_campaign(app, id, reader, query.after, query.limit)
     with following(app, request, Visitor(grant), id, seconds=query.wait) as follower:
-        return await feed.long_poll(follower, id, reader, query.after, query.limit)
+        return await feed.long_poll(app, follower, id, reader, query.after, query.limit)
 
 
 @endpoint(
@@ -235,4 +233,4 @@ async def stream_campaign_events(
     require_reach(grant, id)
     reader, after = Reader(grant.player, play=query.play), request.header(b"last-event-id") or query.after
     with following(app, request, Visitor(grant), id, seconds=query.close_after) as follower:
-        await send_events(request, follower, await feed.follow_campaign(follower, id, reader, after))
+        await send_events(request, follower, await feed.follow_campaign(app, follower, id, reader, after))

@@ -10,12 +10,11 @@ from api.http.request import Request
 from api.http.streaming import EVENT_STREAM, following, send_events
 from api.openapi import examples
 from domain.kernel.messages import Input
-from infra.postgres.players import Grant
-from services import feeds
-from services.access import Visitor, visit
-from services.all_tables import follow_all, read_bookmark
+from services.access import Grant, Visitor, visit
 from services.app import App
-from services.feeds import EventPage
+from services.tables import feed
+from services.tables.all_feeds import follow_all, read_bookmark
+from services.tables.feed import EventPage
 
 
 class PageQuery(Input, frozen=True):
@@ -55,9 +54,9 @@ async def list_events(
     visitor = Visitor(grant, query.invite)
     if query.wait:
         with following(app, request, visitor, id, seconds=query.wait) as follower:
-            return await feeds.long_poll(follower, id, query.after, query.limit)
+            return await feed.long_poll(app, follower, visitor, id, query.after, query.limit)
     head = await visit(app, id, visitor)
-    return await feeds.read_page(app, head, feeds.feed_of(head, visitor), query.after, query.limit)
+    return await feed.read_page(app, head, feed.feed_of(head, visitor), query.after, query.limit)
 
 
 @endpoint(
@@ -80,7 +79,7 @@ async def stream_events(app: App, request: Request, grant: Grant | None, id: str
     """
     visitor, after = Visitor(grant, query.invite), p.resume_after(request, query.after)
     with following(app, request, visitor, id, seconds=query.close_after) as follower:
-        batches = feeds.follow_table(follower, await visit(app, id, visitor), after)
+        batches = feed.follow_table(app, follower, visitor, await visit(app, id, visitor), after)
         if batches is not None:
             await send_events(request, follower, batches)
 
@@ -105,4 +104,6 @@ async def stream_my_tables(app: App, request: Request, grant: Grant, query: AllT
     bookmark = read_bookmark(last_id)
     with following(app, request, Visitor(grant), seconds=query.close_after) as follower:
         from_now = query.start == "now" and not last_id
-        await send_events(request, follower, follow_all(follower, bookmark, from_now=from_now))
+        await send_events(
+            request, follower, follow_all(app, follower, Visitor(grant), bookmark, from_now=from_now)
+        )

@@ -12,16 +12,13 @@ from api.openapi import examples
 from domain.kernel.audience import HIGHEST_SEAT
 from domain.kernel.messages import Input, Token, matching
 from domain.table.view import TableView
-from infra.postgres.history import MatchFilter
-from infra.postgres.players import Grant
-from services import listing
-from services.access import Visitor, visit
+from services.access import Grant, Visitor, visit
 from services.app import App
-from services.feeds import EventPage
 from services.history import replays, search
 from services.history.replays import TableDice
-from services.history.search import PlayerDice
-from services.listing import TableSummary
+from services.history.search import MatchFilter, PlayerDice
+from services.tables.feed import EventPage
+from services.tables.search import TableSummary, summaries
 
 MARKDOWN = "text/markdown"
 
@@ -114,7 +111,7 @@ async def search_history(app: App, grant: Grant | None, query: MatchSearch) -> M
         before=query.before,
     )
     rows = await search.find_matches(app, grant, wanted, query.limit + 1)
-    items = await listing.summaries(app, rows[: query.limit], asker)
+    items = await summaries(app, rows[: query.limit], asker)
     return MatchPage(items, query.next([(row.ended_at or 0, row.id) for row in rows]))
 
 

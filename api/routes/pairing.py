@@ -10,9 +10,9 @@ from api.http.request import Request
 from api.routes.accounts import Lifetime, MintedToken, minted
 from domain.kernel.clock import Timestamp, timestamp
 from domain.kernel.messages import Input, Name, Token
-from infra.postgres.pairings import PairingStatus
-from infra.postgres.players import Grant
+from services.access import Grant
 from services.accounts import pairing
+from services.accounts.pairing import PairingStatus
 from services.accounts.tokens import Scope
 from services.app import App
 

@@ -9,8 +9,8 @@ from api.http.request import Request
 from domain.kernel.clock import Timestamp, timestamp
 from domain.kernel.messages import Input, Name, Token
 from domain.table.view import Person
-from infra.postgres.players import Grant
-from services import players
+from services.access import Grant
+from services.accounts import players
 from services.app import App
 
 
@@ -70,7 +70,7 @@ async def get_me(app: App, grant: Grant) -> Person:
 
     Her id and name.
     """
-    return Person(grant.player, (await app.directory.names([grant.player]))[grant.player])
+    return Person(grant.player, (await app.players.names([grant.player]))[grant.player])
 
 
 @endpoint("POST", "/v1/tickets", "createTicket", status=201, narrow_tokens=True, read_only_tokens=True)

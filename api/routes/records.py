@@ -10,11 +10,9 @@ from api.http.replies import Reply
 from domain.audit.record import Record
 from domain.kernel.clock import Timestamp, timestamp
 from domain.kernel.messages import Input
-from infra.postgres import keys
-from infra.postgres.players import Grant
-from services.access import Visitor, visit
+from services.access import Grant, Visitor, visit
 from services.app import App
-from services.records import record_of
+from services.history.records import record_of, signing_keys
 
 
 class RecordQuery(Input, frozen=True):
@@ -62,6 +60,6 @@ async def list_signing_keys(app: App) -> SigningKeyPage:
             timestamp(key.created_at),
             None if key.retired_at is None else timestamp(key.retired_at),
         )
-        for key in await keys.published(app.database)
+        for key in await signing_keys(app)
     ]
     return SigningKeyPage(items, None)

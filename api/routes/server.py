@@ -18,7 +18,7 @@ from domain.kernel.clock import Timestamp, timestamp
 from domain.kernel.refusal import Forbidden
 from infra.clock import now
 from services.app import App
-from services.monitoring import exposition
+from services.monitoring import exposition, require_ready
 
 
 class Health(Struct):
@@ -34,7 +34,7 @@ async def ready(app: App) -> Health:
 
     200 once commands can be taken, which needs Postgres but not Redis.
     """
-    await app.database.fetchval("SELECT 1")
+    await require_ready(app)
     return Health("ok", timestamp(now()))
 
 

@@ -17,15 +17,14 @@ from domain.table.commands import Sit
 from domain.table.creation import Setup
 from domain.table.roster import Status
 from domain.table.view import TableView
-from infra.postgres.appends import RequestKey
-from infra.postgres.lobby import LobbyFilter
-from infra.postgres.players import Grant
-from services import listing, tables
-from services.access import Visitor, for_reading, visit
+from services.access import Grant, Visitor, for_reading, visit
 from services.app import App
-from services.commands import run_command
 from services.errors import Unauthenticated
-from services.listing import TableSummary
+from services.streams.idempotency import RequestKey
+from services.tables import creation, search, seating
+from services.tables.commands import run_command
+from services.tables.search import LobbyFilter, TableSummary
+from services.tables.views import view_of
 
 
 class NewSeat(Input, frozen=True):
@@ -99,8 +98,8 @@ async def create_table(app: App, grant: Grant, body: AnyNewTable, key: RequestKe
         campaign=body.campaign,
         options=body.options,
     )
-    head = await tables.create_table(app, grant, GAMES[type_of(type(body))], setup, key)
-    return await tables.view_of(app, head, grant.player)
+    head = await creation.create_table(app, grant, GAMES[type_of(type(body))], setup, key)
+    return await view_of(app, head, grant.player)
 
 
 @endpoint("GET", "/v1/tables", "listTables", narrow_tokens=True)
@@ -122,8 +121,8 @@ async def list_tables(app: App, grant: Grant | None, query: TableSearch) -> Tabl
         before=query.before,
         limit=query.limit + 1,
     )
-    rows = await listing.find_tables(app, grant, wanted)
-    items = await listing.summaries(app, rows[: query.limit], player)
+    rows = await search.find_tables(app, grant, wanted)
+    items = await search.summaries(app, rows[: query.limit], player)
     return TablePage(items, query.next([(row.created_at, row.id) for row in rows]))
 
 
@@ -143,7 +142,7 @@ async def get_table(app: App, request: Request, grant: Grant | None, id: str, qu
     With an ETag, which changes only when something that you may see does.
     """
     visitor = Visitor(grant, query.invite)
-    view = await tables.view_of(app, await visit(app, id, visitor), visitor.player)
+    view = await view_of(app, await visit(app, id, visitor), visitor.player)
     if grant is not None and grant.read_only:
         view = for_reading(view)
     # Readers of one feed differ in their actions, and an account's deletion is no event.
@@ -169,8 +168,8 @@ async def take_seat(app: App, grant: Grant, id: str, body: NewSeat, key: Request
     this takes a seat of that role that was passed to you or that you left.
     """
     command = Sit(body.role, body.name, body.entropy, body.sheet, body.character)
-    head = await tables.sit(app, id, Visitor(grant, body.invite), command, key)
-    return await tables.view_of(app, head, grant.player)
+    head = await seating.sit(app, id, Visitor(grant, body.invite), command, key)
+    return await view_of(app, head, grant.player)
 
 
 @endpoint(
@@ -191,5 +190,5 @@ async def send_command(
     durably stored. With an `Idempotency-Key`, a repeat returns the original events.
     """
     stored = await run_command(app, id, Visitor(grant), body, key)
-    view = await tables.view_of(app, stored.head, grant.player)
+    view = await view_of(app, stored.head, grant.player)
     return CommandResult(visible(stored.entries, id, view.you.seat if view.you else 0), view)

@@ -8,16 +8,12 @@ from api.http.endpoint import endpoint
 from api.http.parameters import EventNumber, Paging
 from domain.kernel.clock import Timestamp, timestamp
 from domain.kernel.messages import Input, Name, SeatNumber, Token, matching
-from infra.postgres import webhooks
-from infra.postgres.players import Grant
-from infra.postgres.webhooks import Format, Subscription
-from services.access import no_such_table
+from services.access import Grant, no_such_campaign, no_such_table
 from services.app import App
-from services.campaigns.access import no_such_campaign
-from services.webhooks import subscriptions
-from services.webhooks.standing import Standing, at_table, feed_name_of, in_campaign
-from services.webhooks.subscriptions import Wish, own
-from services.webhooks.targets import origin
+from services.deliveries import subscriptions
+from services.deliveries.access import FeedAccess, at_table, feed_name_of, in_campaign
+from services.deliveries.subscriptions import Format, Subscription, WebhookOptions, find_own
+from services.deliveries.targets import origin
 
 DAY_SECONDS = 24 * 3600
 
@@ -142,8 +138,8 @@ def _shown(hook: Subscription, *, with_secret: bool = False) -> Webhook:
     )
 
 
-async def _subscribe(app: App, player: str, standing: Standing, body: NewWebhook) -> Webhook:
-    wish = Wish(
+async def _subscribe(app: App, player: str, access: FeedAccess, body: NewWebhook) -> Webhook:
+    options = WebhookOptions(
         url=body.url,
         format=body.format,
         audience=body.audience,
@@ -152,7 +148,7 @@ async def _subscribe(app: App, player: str, standing: Standing, body: NewWebhook
         turn_notices=body.turn_notices,
         mentions={mention.seat: mention.user for mention in body.mentions},
     )
-    return _shown(await subscriptions.subscribe(app, player, standing, wish), with_secret=True)
+    return _shown(await subscriptions.subscribe(app, player, access, options), with_secret=True)
 
 
 _EXAMPLE = NewWebhook("https://receiver.invalid/vespers", label="My bot")
@@ -167,9 +163,9 @@ async def create_table_webhook(app: App, grant: Grant, id: str, body: NewWebhook
     They arrive in order and at least once, for as long as you may see them. The standard format posts
     `{type, timestamp, feed, data}`, where `data` is a `FeedEvent`. Keep the `secret`: it is shown only now.
     """
-    if (standing := await at_table(app, id, grant.player)) is None:
+    if (access := await at_table(app, id, grant.player)) is None:
         raise no_such_table()
-    return await _subscribe(app, grant.player, standing, body)
+    return await _subscribe(app, grant.player, access, body)
 
 
 @endpoint(
@@ -186,9 +182,9 @@ async def create_campaign_webhook(app: App, grant: Grant, id: str, body: NewWebh
     As for a table, but `data` is a `CampaignFeedEvent`. The public play of each of its tables follows through
     a webhook of its own, which has this one's URL and secret, and names it as `parent`.
     """
-    if (standing := await in_campaign(app, id, grant.player)) is None:
+    if (access := await in_campaign(app, id, grant.player)) is None:
         raise no_such_campaign()
-    return await _subscribe(app, grant.player, standing, body)
+    return await _subscribe(app, grant.player, access, body)
 
 
 @endpoint("GET", "/v1/webhooks", "listWebhooks")
@@ -197,10 +193,10 @@ async def list_webhooks(app: App, grant: Grant, query: WebhookSearch) -> Webhook
 
     All of them, or those of one table or campaign. Nobody else can see them.
     """
-    hooks = await webhooks.owned_by(
-        app.database, grant.player, query.table, query.campaign, query.before, query.limit + 1
+    hooks = await subscriptions.list_own(
+        app, grant.player, query.table, query.campaign, query.before, query.limit + 1
     )
-    items = [_shown(hook) for hook in await subscriptions.still_standing(app, hooks[: query.limit])]
+    items = [_shown(hook) for hook in await subscriptions.still_allowed(app, hooks[: query.limit])]
     return WebhookPage(items, query.next([(hook.created_at, hook.id) for hook in hooks]))
 
 
@@ -210,7 +206,7 @@ async def get_webhook(app: App, grant: Grant, id: str) -> Webhook:
 
     How far it has come, and whether it is failing.
     """
-    return _shown(await own(app, grant.player, id))
+    return _shown(await find_own(app, grant.player, id))
 
 
 @endpoint("DELETE", "/v1/webhooks/{id}", "deleteWebhook")
@@ -219,7 +215,7 @@ async def delete_webhook(app: App, grant: Grant, id: str) -> None:
 
     What it has not delivered is dropped. A request that is already on its way still arrives.
     """
-    await webhooks.delete(app.database, await own(app, grant.player, id))
+    await subscriptions.unsubscribe(app, await find_own(app, grant.player, id))
 
 
 @endpoint("GET", "/v1/webhooks/{id}/deliveries", "listWebhookDeliveries")
@@ -228,9 +224,9 @@ async def list_webhook_deliveries(app: App, grant: Grant, id: str, query: Paging
 
     Its last 500 attempts, newest first.
     """
-    hook = await own(app, grant.player, id)
-    attempts = await webhooks.attempts(
-        app.database, hook, query.before[0] if query.before else None, query.limit + 1
+    hook = await find_own(app, grant.player, id)
+    attempts = await subscriptions.attempts_of(
+        app, hook, query.before[0] if query.before else None, query.limit + 1
     )
     items = [
         WebhookDelivery(a.number, timestamp(a.at), a.first_n, a.last_n, a.status, a.error, a.milliseconds)
@@ -245,7 +241,7 @@ async def redeliver_webhook(app: App, grant: Grant, id: str, body: Redelivery) -
 
     They keep their `webhook-id`, and go in order before any that are waiting. This also resumes the webhook.
     """
-    hook = await own(app, grant.player, id)
+    hook = await find_own(app, grant.player, id)
     return _shown(await subscriptions.redeliver(app, hook, body.first_n, body.last_n))
 
 
@@ -255,7 +251,7 @@ async def resume_webhook(app: App, grant: Grant, id: str) -> Webhook:
 
     A failing or disabled webhook goes on at once from its `cursor`.
     """
-    return _shown(await subscriptions.resume(app, await own(app, grant.player, id)))
+    return _shown(await subscriptions.resume(app, await find_own(app, grant.player, id)))
 
 
 @endpoint(
@@ -266,5 +262,5 @@ async def rotate_webhook_secret(app: App, grant: Grant, id: str, body: SecretRot
 
     The reply shows the new one. Requests carry both signatures for a while, so the receiver misses nothing.
     """
-    hook = await own(app, grant.player, id)
+    hook = await find_own(app, grant.player, id)
     return _shown(await subscriptions.rotate_secret(app, hook, body.overlap_seconds), with_secret=True)

@@ -1,0 +1,1 @@
+"""Players, their passwords and their tokens."""

@@ -11,10 +11,10 @@ from domain.table.view import TableView
 from infra.postgres import lobby
 from infra.postgres.accounts import AccountRow
 from infra.postgres.players import Grant
-from services import feeds
 from services.access import Visitor, may_see
 from services.app import App
-from services.tables import view_of
+from services.tables.feed import feed_of, read_page
+from services.tables.views import view_of
 
 FORMAT = "vespers-export/1"
 _PAGE = 1000
@@ -46,8 +46,8 @@ async def her_tables(app: App, grant: Grant) -> AsyncIterator[ExportedTable]:
         head = await app.tables.fresh(table_id)
         if head is None or not await may_see(app, head, visitor):
             continue
-        view, feed = await view_of(app, head, grant.player), feeds.feed_of(head, visitor)
+        view, feed = await view_of(app, head, grant.player), feed_of(head, visitor)
         events: list[FeedEvent] = []
         while len(events) < view.cursor:
-            events += (await feeds.read_page(app, head, feed, len(events), _PAGE)).events
+            events += (await read_page(app, head, feed, len(events), _PAGE)).events
         yield ExportedTable(view, events)

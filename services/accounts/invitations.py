@@ -6,7 +6,7 @@ from domain.kernel.refusal import Forbidden
 from infra.clock import now
 from infra.postgres import accounts
 from infra.postgres.database import Connection, Database
-from services.directory import token_digest
+from services.player_cache import token_digest
 
 
 async def invite(database: Database, uses: int, seconds: int) -> str:

@@ -8,13 +8,14 @@ from domain.kernel.refusal import Refused
 from infra.clock import now
 from infra.postgres import accounts, pairings
 from infra.postgres.pairings import PairingRow
+from infra.postgres.pairings import PairingStatus as PairingStatus
 from infra.postgres.players import Grant
 from services.accounts.guards import lock_account, require_session
 from services.accounts.throttle import guess, network_of
 from services.accounts.tokens import Scope, issue_narrow, require_in_reach, require_room
 from services.app import App
-from services.directory import token_digest
 from services.errors import NotFound
+from services.player_cache import token_digest
 
 LIFETIME_MS = 10 * 60 * 1000
 POLL_SECONDS = 2

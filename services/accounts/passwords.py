@@ -8,10 +8,10 @@ from infra.postgres.accounts import AccountRow
 from infra.postgres.players import Grant
 from services.accounts.guards import lock_account, managed_account
 from services.accounts.hashing import hash_password, matches
+from services.accounts.players import issue_token, new_session
 from services.accounts.throttle import guess
 from services.app import App
 from services.errors import Unauthenticated
-from services.players import issue_token, new_session
 
 MAX_SESSIONS = 50
 

@@ -8,7 +8,7 @@ from services.accounts.guards import managed_account
 from services.accounts.passwords import confirm_password
 from services.app import App
 from services.campaigns.departures import leave_all_campaigns
-from services.eviction import evict_from_table
+from services.tables.eviction import evict_from_table
 
 
 async def set_disabled(app: App, player: str, *, disabled: bool) -> None:

@@ -9,8 +9,8 @@ from infra.clock import now
 from infra.errors import Unavailable
 from infra.postgres import accounts
 from services.app import App
-from services.directory import token_digest
 from services.errors import OverLimit
+from services.player_cache import token_digest
 
 WINDOW_MS = 15 * 60 * 1000
 PER_ACCOUNT = 10

@@ -11,12 +11,11 @@ from infra.clock import now
 from infra.postgres import players
 from infra.postgres.database import Connection
 from infra.postgres.players import Grant
-from services.access import Visitor, visit
+from services.access import Visitor, visit, visit_campaign
 from services.accounts.guards import lock_account, require_session
+from services.accounts.players import issue_token
 from services.app import App
-from services.campaigns.access import visit_campaign
 from services.errors import NotFound
-from services.players import issue_token
 
 MAX_MINTED = 200
 

@@ -15,17 +15,17 @@ from infra.clock import now
 from infra.errors import Unavailable
 from infra.postgres import campaigns
 from infra.postgres.appends import Conflict, RequestKey
+from services.access import no_such_campaign
 from services.app import App
-from services.campaigns.access import no_such_campaign
 from services.campaigns.storing import StoredInCampaign, follow_unless_stale, store_campaign
 from services.campaigns.timers import settle_timers
-from services.commands import MAX_ATTEMPTS
-from services.deadlines import settle_deadlines
 from services.errors import OverLimit
-from services.idempotency import original_entries
-from services.ledger import Head
-from services.projections import projections
-from services.storing import append_for, publish
+from services.streams.cache import Head
+from services.streams.idempotency import original_entries
+from services.tables.commands import MAX_ATTEMPTS
+from services.tables.deadlines import settle_deadlines
+from services.tables.projections import projections
+from services.tables.storing import append_for, publish
 
 MAX_CAMPAIGNS_EACH = 100
 
@@ -127,7 +127,7 @@ async def _attempt(
 async def _repeated(
     app: App, campaign_id: str, player: str, request: RequestKey | None
 ) -> StoredInCampaign | None:
-    entries = await original_entries(app, campaign_id, player, request)
+    entries = await original_entries(app.database, campaign_id, player, request)
     head = await app.campaigns.fresh(campaign_id) if entries else None
     if head is None:
         return None

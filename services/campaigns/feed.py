@@ -10,7 +10,7 @@ from services.app import App
 from services.campaigns.cursor import read_cursor
 from services.campaigns.merging import CampaignFeedEvent, Merge, Reader
 from services.errors import NotFound
-from services.feeds import STREAM_PAGE, Follower, Frame
+from services.streams.following import STREAM_PAGE, Follower, Frame
 
 __all__ = [
     "CampaignEventPage",
@@ -47,10 +47,10 @@ async def cursor_now(app: App, campaign_id: str, reader: Reader) -> str:
     return (await Merge.open(app, campaign_id, reader, None)).cursor().text()
 
 
-def _listen_to_tables(follower: Follower, merge: Merge) -> bool:
+def _listen_to_tables(app: App, follower: Follower, merge: Merge) -> bool:
     """Returns whether any is new. It was read before it was listened to, so it must be read again."""
-    wakeups, listener = follower.app.wakeups, follower.listener
-    wanted = {merge.own.head.id, follower.visitor.player or "", *merge.tables}
+    wakeups, listener = app.wakeups, follower.listener
+    wanted = {merge.own.head.id, merge.reader.player, *merge.tables}
     for topic in listener.topics - wanted:
         wakeups.unfollow(listener, topic)
     new = wanted - listener.topics
@@ -60,16 +60,16 @@ def _listen_to_tables(follower: Follower, merge: Merge) -> bool:
 
 
 async def long_poll(
-    follower: Follower, campaign_id: str, reader: Reader, cursor: str, limit: int
+    app: App, follower: Follower, campaign_id: str, reader: Reader, cursor: str, limit: int
 ) -> CampaignEventPage:
     """Returns early only for what the reader may see: a hidden event leaves her waiting."""
     after = read_cursor(cursor)
     while True:
-        merge = await Merge.open(follower.app, campaign_id, reader, after)
+        merge = await Merge.open(app, campaign_id, reader, after)
         page, after = await _page(merge, limit), merge.cursor()
         if page.events:
             return page
-        if not _listen_to_tables(follower, merge):
+        if not _listen_to_tables(app, follower, merge):
             while (changed := await follower.changes()) == {}:
                 follower.heartbeat_due()
             if changed is None:
@@ -77,19 +77,22 @@ async def long_poll(
 
 
 async def follow_campaign(
-    follower: Follower, campaign_id: str, reader: Reader, cursor: str
+    app: App, follower: Follower, campaign_id: str, reader: Reader, cursor: str
 ) -> AsyncIterator[list[Frame]]:
     """Refuses a stranger at once, before any stream begins."""
-    return _frames(follower, reader, await Merge.open(follower.app, campaign_id, reader, read_cursor(cursor)))
+    return _frames(app, follower, reader, await Merge.open(app, campaign_id, reader, read_cursor(cursor)))
 
 
-async def _frames(follower: Follower, reader: Reader, merge: Merge) -> AsyncIterator[list[Frame]]:
+async def _frames(app: App, follower: Follower, reader: Reader, merge: Merge) -> AsyncIterator[list[Frame]]:
     """Yields frames, or none at a heartbeat, for as long as the reader is a member."""
     campaign_id = merge.own.head.id
     yield [Frame(merge.cursor().text())]
     while True:
         frames = [Frame(merge.cursor().text(), event) async for event in merge.events(STREAM_PAGE)]
-        after, read_again = merge.cursor(), _listen_to_tables(follower, merge) or len(frames) == STREAM_PAGE
+        after, read_again = (
+            merge.cursor(),
+            _listen_to_tables(app, follower, merge) or len(frames) == STREAM_PAGE,
+        )
         del merge  # An idle stream should not keep alive tables that the cache has let go.
         if follower.heartbeat_due() or frames:
             yield frames
@@ -104,6 +107,6 @@ async def _frames(follower: Follower, reader: Reader, merge: Merge) -> AsyncIter
         if not welcome:
             return
         try:
-            merge = await Merge.open(follower.app, campaign_id, reader, after)
+            merge = await Merge.open(app, campaign_id, reader, after)
         except NotFound:
             return

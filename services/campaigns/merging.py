@@ -19,10 +19,10 @@ from domain.kernel.feed import Entry, feed_name, visible
 from domain.kernel.messages import type_of
 from domain.table.state import Table
 from infra.postgres import streams
+from services.access import no_such_campaign
 from services.app import App
-from services.campaigns.access import no_such_campaign
 from services.campaigns.cursor import Cursor, Place
-from services.ledger import Head, Ledger
+from services.streams.cache import Head, StreamCache
 
 S = TypeVar("S")
 
@@ -72,11 +72,11 @@ def shown(campaign_id: str, table_id: str | None, feed: int, entries: list[Entry
 class _Source(Generic[S]):
     """One stream, read in one feed."""
 
-    def __init__(self, ledger: Ledger[S], head: Head[S], feed: int) -> None:
+    def __init__(self, cache: StreamCache[S], head: Head[S], feed: int) -> None:
         self.head = head
         self.feed = feed
         self.place = Place(feed)
-        self._ledger = ledger
+        self._cache = cache
         self._ahead: deque[Entry] = deque()
 
     @property
@@ -92,7 +92,7 @@ class _Source(Generic[S]):
     async def skip(self, feed: int, n: int) -> None:
         """Goes past the event `n` of `feed`, which is either the reader's or the public one."""
         if n := min(n, self.head.position.n(feed)):
-            self._pass((await self._ledger.page(self.head, feed, n - 1, 1))[0])
+            self._pass((await self._cache.page(self.head, feed, n - 1, 1))[0])
 
     async def resume(self, place: Place) -> None:
         if place.feed != self.feed:
@@ -104,7 +104,7 @@ class _Source(Generic[S]):
 
     async def peek(self) -> Entry:
         if not self._ahead:
-            self._ahead.extend(await self._ledger.page(self.head, self.feed, self.place.n, READ_AHEAD))
+            self._ahead.extend(await self._cache.page(self.head, self.feed, self.place.n, READ_AHEAD))
         return self._ahead[0]
 
     async def take(self) -> Entry:
@@ -120,7 +120,7 @@ class Merge:
         if feed is None:
             raise no_such_campaign()
         self._app = app
-        self._reader = reader
+        self.reader = reader
         self.own = _Source(app.campaigns, head, MEMBERS if reader.public else feed)
         self.tables: dict[str, _Source[Table]] = {}
 
@@ -154,7 +154,7 @@ class Merge:
         """A cursor comes from the client, so neither its tables nor its feeds are taken on trust."""
         if head is None or head.state.setup.campaign != self.own.head.id:
             return None
-        feed = SPECTATORS if self._reader.public else head.state.roster.viewer(self._reader.player).seat
+        feed = SPECTATORS if self.reader.public else head.state.roster.viewer(self.reader.player).seat
         source = self.tables[head.id] = _Source(self._app.tables, head, feed)
         return source
 
@@ -168,7 +168,7 @@ class Merge:
             if source is None:
                 return
             entry = await source.take()
-            if source is self.own and self._reader.play:
+            if source is self.own and self.reader.play:
                 if entry.type == type_of(TableOpened):
                     self._follow(
                         await self._app.tables.fresh(json.decode(entry.data, type=TableOpened).table)

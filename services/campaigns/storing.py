@@ -17,9 +17,9 @@ from domain.table.commands import Sit
 from domain.table.state import Table
 from infra.postgres import campaigns, streams
 from infra.postgres.appends import Append, Conflict, RequestKey, Write
+from services.access import no_such_campaign
 from services.app import App
-from services.campaigns.access import no_such_campaign
-from services.ledger import Head
+from services.streams.cache import Head
 
 
 class StoredInCampaign(Struct, frozen=True):

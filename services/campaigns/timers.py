@@ -9,7 +9,7 @@ from infra.clock import now
 from infra.postgres.appends import Conflict
 from services.app import App
 from services.campaigns.storing import store_campaign
-from services.ledger import Head
+from services.streams.cache import Head
 
 
 async def settle_timers(app: App, head: Head[Campaign]) -> Head[Campaign]:

@@ -1,0 +1,1 @@
+"""Looking back: replays, searches and signed records."""

@@ -17,9 +17,9 @@ from domain.table.state import Table
 from domain.table.view import TableView, table_view
 from services.app import App
 from services.errors import NotFound
-from services.feeds import EventPage
 from services.history.timelines import gathered, timeline_of
-from services.ledger import Head
+from services.streams.cache import Head
+from services.tables.feed import EventPage
 
 
 class SeatDice(Struct, frozen=True):
@@ -66,7 +66,7 @@ async def view_at(
     await gathered(iter(lambda: timeline.approach(entry.version), False))
     then = timeline.table_at(entry.version)
     role = then.roster.roles.get(angle.seat)
-    names = await app.directory.names(then.roster.members)
+    names = await app.players.names(then.roster.members)
     view = table_view(head.id, then, entry, None, names, Viewer(angle.seat, role) if role else Viewer())
     return replace(view, feed=feed_name(angle.seat), cursor=n)
 

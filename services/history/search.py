@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from domain.audit.statistics import DiceTally, tallies
 from infra.postgres import history
-from infra.postgres.history import MatchFilter
+from infra.postgres.history import MatchFilter as MatchFilter
 from infra.postgres.lobby import LobbyRow
 from infra.postgres.players import Grant
 from services.app import App
@@ -38,7 +38,7 @@ async def find_matches(app: App, grant: Grant | None, wanted: MatchFilter, limit
 async def dice_of(
     app: App, grant: Grant | None, player: str, game: str | None, campaign: str | None
 ) -> PlayerDice:
-    if (await app.directory.names([player]))[player] is None:
+    if (await app.players.names([player]))[player] is None:
         raise NotFound("no-such-player", "There is no such player.")
     wanted = MatchFilter(asker=grant.player if grant else None, player=player, game=game, campaign=campaign)
     reachable = _within_reach(grant, wanted)

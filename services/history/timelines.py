@@ -10,7 +10,7 @@ from domain.audit.timeline import Timeline
 from domain.table.state import Table
 from infra.postgres import streams
 from services.app import App
-from services.ledger import Head
+from services.streams.cache import Head
 
 T = TypeVar("T")
 

@@ -13,7 +13,7 @@ from infra import ids
 from infra.clock import now
 from infra.settings import Settings
 from services.app import open_app
-from services.storing import store
+from services.tables.storing import store
 
 TURN_SECONDS = 3600
 HOST = Actor("ply_bench")

@@ -18,7 +18,7 @@ from domain.table.state import Actor
 from infra.clock import now
 from infra.settings import Settings
 from services.app import open_app
-from services.storing import store
+from services.tables.storing import store
 from tests.conformance.twins import Twins, require_same, unsealed
 from tests.conformance.variations import variations
 from tests.support.client import Client, ok

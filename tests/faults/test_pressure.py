@@ -8,8 +8,8 @@ import psutil
 from api.http.front import MAX_UNDER_WAY
 from api.http.streaming import send_events
 from infra.postgres.database import connect
-from services.feeds import Follower, Frame
-from services.wakeups import Wakeups
+from services.streams.following import Follower, Frame
+from services.streams.wakeups import Wakeups
 from tests.support.client import seated_table
 
 
@@ -77,7 +77,7 @@ def test_a_stream_that_sits_out_a_whole_heartbeat_is_dropped_without_reading_ahe
         wakeups = Wakeups(None, None, None)
         with wakeups.listening("tbl_x") as listener:
             sending = asyncio.create_task(
-                send_events(Stuck(), Follower(None, None, None, listener), endless())
+                send_events(Stuck(), Follower(None, None, listener), endless())
             )
             await asyncio.sleep(0)
             await wakeups.heartbeat()

@@ -10,11 +10,11 @@ from services.access import Visitor
 from services.app import open_app
 from services.campaigns.departures import leave_all_campaigns
 from services.campaigns.feed import Reader, cursor_now, follow_campaign, long_poll, read_campaign
-from services.campaigns.listing import export_campaigns
-from services.commands import run_command
+from services.campaigns.views import export_campaigns
 from services.errors import NotFound
-from services.eviction import evict_from_table
-from services.feeds import Follower
+from services.streams.following import Follower
+from services.tables.commands import run_command
+from services.tables.eviction import evict_from_table
 from tests.support.accounts import done, mint
 from tests.support.campaigns import Member
 
@@ -41,7 +41,7 @@ def test_a_seated_players_move_never_loads_the_campaign(server, seated):
     bystander = owner.invite("Bea")
 
     async def use(app):
-        await run_command(app, table["id"], Visitor(await app.directory.grant(ada.token)), Say("Hello"))
+        await run_command(app, table["id"], Visitor(await app.players.grant(ada.token)), Say("Hello"))
         assert app.campaigns.cached(owner.campaign) is None
         await evict_from_table(app, table["id"], bystander.id)
         assert app.campaigns.cached(owner.campaign) is None
@@ -95,14 +95,15 @@ def test_a_heartbeat_hands_a_revoked_token_nothing_that_its_wake_up_missed(serve
 
     async def use(app):
         """This app serves nobody, so it hears nothing from other nodes."""
-        visitor, cursor = Visitor(await app.directory.grant(overlay.token)), str(owner.look()["cursor"])
+        await app.players.grant(overlay.token)
+        cursor = str(owner.look()["cursor"])
         received = []
 
         async def follow(follower):
             if not by_stream:
-                received.extend((await long_poll(follower, owner.campaign, reader, cursor, 10)).events)
+                received.extend((await long_poll(app, follower, owner.campaign, reader, cursor, 10)).events)
                 return
-            async for frames in await follow_campaign(follower, owner.campaign, reader, cursor):
+            async for frames in await follow_campaign(app, follower, owner.campaign, reader, cursor):
                 received.extend(frame.event for frame in frames if frame.event)
 
         class Watched(Follower):
@@ -112,10 +113,10 @@ def test_a_heartbeat_hands_a_revoked_token_nothing_that_its_wake_up_missed(serve
 
         idle = asyncio.Event()
         with app.wakeups.listening(owner.campaign, owner.id) as listener:
-            following = asyncio.create_task(follow(Watched(app, visitor, overlay.token, listener)))
+            following = asyncio.create_task(follow(Watched(app.players, overlay.token, listener)))
             await idle.wait()
             done(overlay.request("DELETE", "/v1/me/token"))
-            app.directory.forget()
+            app.players.forget()
             owner.do("say", text="for masters", hidden=True)
             idle.clear()
             await app.wakeups.heartbeat()

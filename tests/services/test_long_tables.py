@@ -1,4 +1,4 @@
-from services.snapshots import EVERY
+from services.streams.snapshots import EVERY
 from tests.support.client import moves, seated_table
 from tests.support.servers import eventually
 

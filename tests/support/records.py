@@ -14,7 +14,7 @@ from domain.games import GAMES
 from domain.table import commands as c
 from domain.table.state import SERVER, Actor
 from infra.signing import is_signed, new_key_pair
-from services.records import signed
+from services.history.records import signed
 from tests.conformance.playing import play_out, random_move, seatings
 from tests.support.local_table import HOST, TABLE_ID, LocalTable, plain
 

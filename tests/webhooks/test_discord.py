@@ -3,7 +3,7 @@ import re
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from services.webhooks.discord import plain_lines
+from services.deliveries.discord import plain_lines
 from tests.support.client import ok, play_out, seated_table
 from tests.support.receiver import drained
 from tests.support.servers import eventually

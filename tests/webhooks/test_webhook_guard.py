@@ -11,7 +11,7 @@ from domain.kernel.refusal import Refused
 from infra.errors import SetupError
 from infra.outgoing.guard import may_connect, read_networks
 from infra.outgoing.sender import MAX_BODY, open_sender
-from services.webhooks.targets import origin, require_usable
+from services.deliveries.targets import origin, require_usable
 from tests.support.receiver import Receiver
 
 INSIDE_V4 = [

@@ -6,7 +6,7 @@ from api.cli.on_database import data_dir_option, on_database
 from domain.audit.findings import counted
 from infra.postgres.database import Database
 from services.campaigns.rebuilding import rebuild_campaigns
-from services.history.rebuilding import rebuild_tables
+from services.tables.rebuilding import rebuild_tables
 
 
 async def _rebuild(database: Database) -> tuple[int, int]:

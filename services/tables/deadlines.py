@@ -5,8 +5,8 @@ from domain.table.timing import next_due
 from infra import metrics
 from infra.clock import now
 from services.app import App
-from services.ledger import Head
-from services.storing import store
+from services.streams.cache import Head
+from services.tables.storing import store
 
 # Added to an outage, so that clients have time to reconnect.
 RECONNECT_MS = 3000

@@ -13,20 +13,19 @@ from domain.table.view import awaited
 from infra.postgres import webhooks
 from infra.postgres.players import Grant
 from infra.postgres.webhooks import Subscription
-from services.access import Visitor, may_see
+from services.access import Visitor, has_access, may_see
 from services.app import App
-from services.campaigns.access import has_access
 from services.campaigns.merging import CampaignFeedEvent, shown
-from services.feeds import feed_of
-from services.ledger import Head, Ledger
+from services.streams.cache import Head, StreamCache
+from services.tables.feed import feed_of
 
 HookEvent: TypeAlias = FeedEvent | CampaignFeedEvent
 
 
-class Standing(Struct, frozen=True, kw_only=True):
+class FeedAccess(Struct, frozen=True, kw_only=True):
     """A player's place at a table or in a campaign. `awaited` are the people whom play waits for."""
 
-    ledger: Ledger[Any]
+    cache: StreamCache[Any]
     head: Head[Any]
     name: str
     feed: int
@@ -35,7 +34,7 @@ class Standing(Struct, frozen=True, kw_only=True):
     open_tables: Collection[str] = ()
 
     async def events(self, hook: Subscription, after: int, limit: int) -> Sequence[HookEvent]:
-        entries = await self.ledger.page(self.head, hook.feed, after, limit)
+        entries = await self.cache.page(self.head, hook.feed, after, limit)
         if hook.campaign is None:
             return visible(entries, hook.stream, hook.feed)
         return shown(hook.campaign, hook.table, hook.feed, entries)
@@ -45,14 +44,14 @@ def feed_name_of(hook: Subscription) -> str:
     return feed_name(hook.feed) if hook.table else FEED_NAMES[hook.feed]
 
 
-async def at_table(app: App, table_id: str, player: str) -> Standing | None:
+async def at_table(app: App, table_id: str, player: str) -> FeedAccess | None:
     visitor = Visitor(Grant(id="", player=player, created_at=0))
     head = await app.tables.fresh(table_id)
     if head is None or not await may_see(app, head, visitor):
         return None
     roster, waiting = head.state.roster, awaited(head.state)
-    return Standing(
-        ledger=app.tables,
+    return FeedAccess(
+        cache=app.tables,
         head=head,
         name=head.state.setup.name,
         feed=feed_of(head, visitor),
@@ -61,13 +60,13 @@ async def at_table(app: App, table_id: str, player: str) -> Standing | None:
     )
 
 
-async def in_campaign(app: App, campaign_id: str, player: str) -> Standing | None:
+async def in_campaign(app: App, campaign_id: str, player: str) -> FeedAccess | None:
     head = await app.campaigns.fresh(campaign_id)
     if head is None or (feed := head.state.feed_of(player)) is None:
         return None
     campaign = head.state
-    return Standing(
-        ledger=app.campaigns,
+    return FeedAccess(
+        cache=app.campaigns,
         head=head,
         name=campaign.name,
         feed=feed,
@@ -76,12 +75,12 @@ async def in_campaign(app: App, campaign_id: str, player: str) -> Standing | Non
     )
 
 
-async def confirm_or_end(app: App, hook: Subscription) -> Standing | None:
+async def confirm_or_end(app: App, hook: Subscription) -> FeedAccess | None:
     """Deletes the webhook, with all that it has not delivered, if its feed is no longer its owner's."""
-    standing = await (at_table if hook.table else in_campaign)(app, hook.stream, hook.player)
+    access = await (at_table if hook.table else in_campaign)(app, hook.stream, hook.player)
     if hook.table and hook.campaign and not await has_access(app, hook.campaign, hook.player):
-        standing = None
-    if standing is not None and hook.feed in (SPECTATORS, standing.feed):
-        return standing
+        access = None
+    if access is not None and hook.feed in (SPECTATORS, access.feed):
+        return access
     await webhooks.delete(app.database, hook)
     return None

@@ -12,7 +12,7 @@ from infra.outgoing.sender import Answer
 LONGEST_ASKED_WAIT_MS = 24 * 3600 * 1000
 
 
-class Parcel(Struct, frozen=True, kw_only=True):
+class Message(Struct, frozen=True, kw_only=True):
     """Once it is delivered, the receiver has all events up to `done_n`, and `lines_sent` of the next."""
 
     url: str
@@ -26,7 +26,7 @@ class Parcel(Struct, frozen=True, kw_only=True):
 
 
 class Verdict(Struct, frozen=True, kw_only=True):
-    """`move_on` if the parcel is not to be sent again; `final` if nothing more is to be sent."""
+    """`move_on` if the message is not to be sent again; `final` if nothing more is to be sent."""
 
     error: str | None = None
     move_on: bool = False

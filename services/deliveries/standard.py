@@ -9,8 +9,8 @@ from standardwebhooks.webhooks import Webhook
 
 from domain.kernel.clock import Timestamp
 from infra.postgres.webhooks import Subscription
-from services.webhooks.parcel import Parcel
-from services.webhooks.standing import HookEvent, feed_name_of
+from services.deliveries.access import HookEvent, feed_name_of
+from services.deliveries.messages import Message
 
 
 class WebhookPayload(Struct, frozen=True):
@@ -26,7 +26,7 @@ def new_secret() -> str:
     return f"whsec_{base64.b64encode(secrets.token_bytes(32)).decode()}"
 
 
-def pack(hook: Subscription, event: HookEvent, now: int) -> Parcel:
+def pack(hook: Subscription, event: HookEvent, now: int) -> Message:
     body = json.encode(WebhookPayload(event.type, event.at, feed_name_of(hook), event))
     message_id, seconds = f"{hook.id}_{event.n}", now // 1000
     signatures = [
@@ -40,4 +40,4 @@ def pack(hook: Subscription, event: HookEvent, now: int) -> Parcel:
         "webhook-timestamp": str(seconds),
         "webhook-signature": " ".join(signatures),
     }
-    return Parcel(url=hook.url, headers=headers, body=body, first_n=event.n, last_n=event.n, done_n=event.n)
+    return Message(url=hook.url, headers=headers, body=body, first_n=event.n, last_n=event.n, done_n=event.n)

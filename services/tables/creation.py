@@ -1,32 +1,30 @@
-"""Laying a table, sitting down at it, and looking at it."""
+"""Creating a table, within the limits on open ones."""
 
 import secrets
 from contextlib import suppress
 
 from domain.kernel.game import AnyGame
 from domain.kernel.refusal import Forbidden
-from domain.table.commands import Create, Sit
+from domain.table.commands import Create
 from domain.table.creation import Setup, create
 from domain.table.state import Actor, Table
-from domain.table.view import TableView, table_view
 from infra import ids
 from infra.clock import now
 from infra.postgres import lobby
 from infra.postgres.appends import Conflict, RequestKey
 from infra.postgres.players import Grant
-from services.access import Visitor
+from services.access import Visitor, visit_campaign
 from services.app import App
-from services.campaigns.access import visit_campaign
-from services.commands import MAX_ATTEMPTS, repeated, run_command, too_contended
 from services.errors import OverLimit
-from services.ledger import Head
-from services.storing import store
+from services.streams.cache import Head
+from services.tables.commands import MAX_ATTEMPTS, repeated, too_contended
+from services.tables.storing import store
 
 # The cursor of a campaign's feed has a place for each open table, and must fit in a header.
 MAX_OPEN_IN_CAMPAIGN = 200
 
 
-async def _require_allowance(app: App, player: str) -> None:
+async def require_allowance(app: App, player: str) -> None:
     limit = app.settings.table_limit
     if app.settings.limited and await lobby.count_open(app.database, player) >= limit:
         raise OverLimit("table-limit", f"The limit is {limit} open tables. Finish, leave or abandon one.", 60)
@@ -49,27 +47,9 @@ async def create_table(
             return stored.head
         if setup.campaign is not None:
             await _require_room_in_campaign(app, grant, setup.campaign)
-        await _require_allowance(app, grant.player)
+        await require_allowance(app, grant.player)
         decision = create(game, setup, secrets.token_bytes(32), now())
         # A conflict is a repeat of this request, or another change in the campaign.
         with suppress(Conflict):
             return (await store(app, table_id, None, decision, Actor(grant.player), Create(), request)).head
     raise too_contended()
-
-
-async def sit(
-    app: App, table_id: str, visitor: Visitor, command: Sit, request: RequestKey | None
-) -> Head[Table]:
-    try:
-        await _require_allowance(app, visitor.player or "")
-    except OverLimit:
-        # A table that she is already counted at costs nothing more.
-        head = await app.tables.fresh(table_id)
-        if head is None or visitor.player not in (head.state.roster.host, *head.state.roster.players):
-            raise
-    return (await run_command(app, table_id, visitor, command, request)).head
-
-
-async def view_of(app: App, head: Head[Table], player: str | None) -> TableView:
-    names = await app.directory.names(head.state.roster.members)
-    return table_view(head.id, head.state, head.position, player, names, encoded=True)

@@ -4,9 +4,9 @@ from domain.table.state import SERVER
 from infra.clock import now
 from infra.postgres.appends import Conflict
 from services.app import App
-from services.commands import MAX_ATTEMPTS, too_contended
-from services.deadlines import settle_deadlines
-from services.storing import store
+from services.tables.commands import MAX_ATTEMPTS, too_contended
+from services.tables.deadlines import settle_deadlines
+from services.tables.storing import store
 
 
 async def evict_from_table(app: App, table_id: str, player: str) -> None:

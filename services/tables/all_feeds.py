@@ -12,9 +12,11 @@ from domain.table.state import Table
 from infra import ids
 from infra.clock import now
 from infra.postgres import lobby
-from services.access import may_see
-from services.feeds import STREAM_PAGE, Follower, Frame, feed_of
-from services.ledger import Head
+from services.access import Visitor, may_see
+from services.app import App
+from services.streams.cache import Head
+from services.streams.following import STREAM_PAGE, Follower, Frame
+from services.tables.feed import feed_of
 
 # Commits that were under way during a search, and clocks that differ between nodes, fall within this.
 _SLACK_MS = 10_000
@@ -46,8 +48,10 @@ def _packed(table_id: str) -> bytes:
     return bytes.fromhex(table_id.partition("_")[2])
 
 
-async def follow_all(follower: Follower, bookmark: Bookmark, *, from_now: bool) -> AsyncIterator[list[Frame]]:
-    app, listener, player = follower.app, follower.listener, follower.visitor.player or ""
+async def follow_all(
+    app: App, follower: Follower, visitor: Visitor, bookmark: Bookmark, *, from_now: bool
+) -> AsyncIterator[list[Frame]]:
+    listener, player = follower.listener, visitor.player or ""
     changed: dict[str, int] | None = {player: 0}
     while changed is not None:
         if player in changed:
@@ -58,16 +62,18 @@ async def follow_all(follower: Follower, bookmark: Bookmark, *, from_now: bool) 
             ):
                 if table_id not in listener.topics:
                     app.wakeups.follow(listener, table_id)
-                    async for frames in _catch_up(follower, bookmark, table_id, None, from_now):
+                    async for frames in _catch_up(app, follower, visitor, bookmark, table_id, None, from_now):
                         yield frames
             bookmark.since = max(bookmark.since, searched_at - _SLACK_MS)
-            await _drop_ended(follower, bookmark)
+            await _drop_ended(app, follower, visitor, bookmark)
             if from_now:
                 from_now = False
                 yield [Frame(bookmark.text())]
         for table_id, version in changed.items():
             if table_id != player and table_id in listener.topics:
-                async for frames in _catch_up(follower, bookmark, table_id, version, from_now=False):
+                async for frames in _catch_up(
+                    app, follower, visitor, bookmark, table_id, version, from_now=False
+                ):
                     yield frames
         if follower.heartbeat_due():
             yield []
@@ -75,9 +81,15 @@ async def follow_all(follower: Follower, bookmark: Bookmark, *, from_now: bool) 
 
 
 async def _catch_up(
-    follower: Follower, bookmark: Bookmark, table_id: str, version: int | None, from_now: bool
+    app: App,
+    follower: Follower,
+    visitor: Visitor,
+    bookmark: Bookmark,
+    table_id: str,
+    version: int | None,
+    from_now: bool,
 ) -> AsyncIterator[list[Frame]]:
-    app, visitor, packed = follower.app, follower.visitor, _packed(table_id)
+    packed = _packed(table_id)
     head: Head[Table] | None = await (
         app.tables.fresh(table_id) if version is None else app.tables.at_least(table_id, version)
     )
@@ -100,8 +112,7 @@ async def _catch_up(
         yield frames
 
 
-async def _drop_ended(follower: Follower, bookmark: Bookmark) -> None:
-    app = follower.app
+async def _drop_ended(app: App, follower: Follower, visitor: Visitor, bookmark: Bookmark) -> None:
     for packed, (feed, after) in list(bookmark.places.items()):
         table_id = f"{ids.TABLE}_{packed.hex()}"
         head = await app.tables.at_least(table_id, 0)

@@ -15,7 +15,7 @@ from infra.ids import kind_of
 from infra.postgres import streams
 from infra.postgres.batching import Batcher
 from infra.postgres.database import Connection, Database
-from services.snapshots import Snapshots
+from services.streams.snapshots import Snapshots
 
 S = TypeVar("S")
 
@@ -37,7 +37,7 @@ class Head(Struct, Generic[S], frozen=True):
         return Head(self.id, state, (*self.tail, *entries)[-TAIL:])
 
 
-class Ledger(Generic[S]):
+class StreamCache(Generic[S]):
     def __init__(
         self,
         database: Database,

@@ -12,10 +12,11 @@ from domain.audit.recording import heading, steps
 from domain.table.lifecycle import wrong_status
 from domain.table.state import Table
 from infra.postgres import history, keys
+from infra.postgres.keys import KeyRow
 from infra.signing import KeyPair
 from services.app import App
 from services.history.timelines import gathered, stretches, timeline_of
-from services.ledger import Head
+from services.streams.cache import Head
 
 
 async def record_of(app: App, head: Head[Table]) -> bytes:
@@ -42,3 +43,8 @@ def signed(record: Record, commands: list[Raw], events: list[Raw], key: KeyPair)
     del fields["signature"]
     value = key.sign(write(dict(sorted(fields.items()))))
     return json.encode({**fields, "signature": Signature("Ed25519", key.public.hex(), value.hex())})
+
+
+async def signing_keys(app: App) -> list[KeyRow]:
+    """Every key that has signed records, the current one first."""
+    return await keys.published(app.database)

@@ -13,12 +13,14 @@ from infra.clock import now
 from infra.outgoing.guard import read_networks
 from infra.postgres import webhooks
 from infra.postgres.database import Connection
-from infra.postgres.webhooks import WEBHOOK, Format, Subscription
+from infra.postgres.webhooks import WEBHOOK, Attempt
+from infra.postgres.webhooks import Format as Format
+from infra.postgres.webhooks import Subscription as Subscription
 from services.app import App
+from services.deliveries import branches, targets
+from services.deliveries.access import FeedAccess, confirm_or_end
+from services.deliveries.standard import new_secret
 from services.errors import NotFound, OverLimit, Unauthenticated
-from services.webhooks import branches, targets
-from services.webhooks.standard import new_secret
-from services.webhooks.standing import Standing, confirm_or_end
 
 MOST_PER_PLAYER = 100
 MOST_PER_PLAYER_AND_STREAM = 5
@@ -27,7 +29,7 @@ MOST_BY_STRANGERS = 50
 STARTS_PER_MINUTE = 30
 
 
-class Wish(Struct, frozen=True, kw_only=True):
+class WebhookOptions(Struct, frozen=True, kw_only=True):
     url: str
     format: Format
     audience: Literal["seat", "spectator"] | None
@@ -37,18 +39,18 @@ class Wish(Struct, frozen=True, kw_only=True):
     mentions: Mapping[int, str]
 
 
-def _feed_for(wish: Wish, standing: Standing) -> int:
-    if wish.format == "discord":
-        if wish.audience == "seat":
+def _feed_for(options: WebhookOptions, access: FeedAccess) -> int:
+    if options.format == "discord":
+        if options.audience == "seat":
             raise Refused("shared-channel", "A Discord channel is shared, so it gets the spectators' feed.")
         return SPECTATORS
-    if targets.is_discord(wish.url):
+    if targets.is_discord(options.url):
         raise Refused("wrong-format", 'This URL is Discord\'s, so it needs `"format": "discord"`.')
-    if wish.turn_notices or wish.mentions:
+    if options.turn_notices or options.mentions:
         raise Refused("wrong-format", "`turn_notices` and `mentions` belong to the Discord format.")
-    if wish.audience == "seat" and standing.feed == SPECTATORS:
+    if options.audience == "seat" and access.feed == SPECTATORS:
         raise Refused("not-seated", "You have no private feed here, so you can have only the public one.")
-    return SPECTATORS if wish.audience == "spectator" else standing.feed
+    return SPECTATORS if options.audience == "spectator" else access.feed
 
 
 def _count_start(app: App, player: str) -> None:
@@ -56,11 +58,11 @@ def _count_start(app: App, player: str) -> None:
     app.limits.count("webhook starts and redeliveries", player, STARTS_PER_MINUTE, 60)
 
 
-async def _require_allowance(connection: Connection, player: str, standing: Standing) -> None:
-    hers, strangers = await webhooks.count_at(connection, standing.head.id, player, standing.members)
+async def _require_allowance(connection: Connection, player: str, access: FeedAccess) -> None:
+    hers, strangers = await webhooks.count_at(connection, access.head.id, player, access.members)
     if hers >= MOST_PER_PLAYER_AND_STREAM:
         detail = f"The limit is {MOST_PER_PLAYER_AND_STREAM} of your webhooks here. Delete one."
-    elif player not in standing.members and strangers >= MOST_BY_STRANGERS:
+    elif player not in access.members and strangers >= MOST_BY_STRANGERS:
         detail = f"The limit is {MOST_BY_STRANGERS} webhooks of people who have not joined this table."
     elif not await webhooks.make_room(connection, player, MOST_PER_PLAYER):
         detail = f"The limit is {MOST_PER_PLAYER} webhooks in use. Delete one."
@@ -69,23 +71,23 @@ async def _require_allowance(connection: Connection, player: str, standing: Stan
     raise OverLimit("webhook-limit", detail, 60)
 
 
-async def subscribe(app: App, player: str, standing: Standing, wish: Wish) -> Subscription:
-    targets.require_usable(wish.url, read_networks(app.settings.webhook_allowed_networks))
-    stream = standing.head.id
+async def subscribe(app: App, player: str, access: FeedAccess, options: WebhookOptions) -> Subscription:
+    targets.require_usable(options.url, read_networks(app.settings.webhook_allowed_networks))
+    stream = access.head.id
     hook = Subscription(
         stream=stream,
         id=ids.new_id(WEBHOOK),
         player=player,
         campaign=stream if ids.kind_of(stream) == ids.CAMPAIGN else None,
-        feed=_feed_for(wish, standing),
-        format=wish.format,
-        url=wish.url.strip(),
-        label=wish.label,
-        turn_notices=wish.turn_notices or bool(wish.mentions),
-        mentions=dict(wish.mentions),
+        feed=_feed_for(options, access),
+        format=options.format,
+        url=options.url.strip(),
+        label=options.label,
+        turn_notices=options.turn_notices or bool(options.mentions),
+        mentions=dict(options.mentions),
         created_at=now(),
         not_before=now(),
-        secret=new_secret() if wish.format == "standard" else None,
+        secret=new_secret() if options.format == "standard" else None,
     )
     if hook.campaign and hook.mentions:
         raise Refused("mentions-need-a-table", "`mentions` name seats, so they need a table's own webhook.")
@@ -95,12 +97,12 @@ async def subscribe(app: App, player: str, standing: Standing, wish: Wish) -> Su
             raise Unauthenticated("bad-token", "The bearer token's account has ended.")
         head = await webhooks.hook_stream(connection, hook.stream, hook.feed)
         if app.settings.limited:
-            await _require_allowance(connection, player, standing)
-        # Not `head`: a table opened since `standing` must still come by, to get its branch.
-        seen = standing.head.position.n(hook.feed)
-        hook = replace(hook, head=head, cursor=seen if wish.after is None else min(wish.after, seen))
+            await _require_allowance(connection, player, access)
+        # Not `head`: a table opened since `access` must still come by, to get its branch.
+        seen = access.head.position.n(hook.feed)
+        hook = replace(hook, head=head, cursor=seen if options.after is None else min(options.after, seen))
         await webhooks.insert(connection, hook)
-        await branches.add(connection, hook, standing.open_tables, from_start=wish.after is not None)
+        await branches.add(connection, hook, access.open_tables, from_start=options.after is not None)
     return await _confirmed(app, hook)
 
 
@@ -111,11 +113,27 @@ async def _confirmed(app: App, hook: Subscription | None) -> Subscription:
     return hook
 
 
-async def own(app: App, player: str, id_: str) -> Subscription:
+async def find_own(app: App, player: str, id_: str) -> Subscription:
     return await _confirmed(app, await webhooks.find(app.database, player, id_))
 
 
-async def still_standing(app: App, hooks: list[Subscription]) -> list[Subscription]:
+async def list_own(
+    app: App, player: str, table: str | None, campaign: str | None, before: tuple[int, str] | None, limit: int
+) -> list[Subscription]:
+    """Newest first. Only those that pass `still_allowed` may be shown."""
+    return await webhooks.owned_by(app.database, player, table, campaign, before, limit)
+
+
+async def unsubscribe(app: App, hook: Subscription) -> None:
+    await webhooks.delete(app.database, hook)
+
+
+async def attempts_of(app: App, hook: Subscription, before: int | None, limit: int) -> list[Attempt]:
+    """Newest first, from below the number `before`."""
+    return await webhooks.attempts(app.database, hook, before, limit)
+
+
+async def still_allowed(app: App, hooks: list[Subscription]) -> list[Subscription]:
     return [hook for hook in hooks if await confirm_or_end(app, hook)]
 
 
@@ -123,13 +141,13 @@ async def rotate_secret(app: App, hook: Subscription, overlap_seconds: int) -> S
     if hook.secret is None:
         raise Refused("wrong-format", "Discord messages are not signed, so there is no secret to replace.")
     await webhooks.rotate(app.database, hook, new_secret(), now() + overlap_seconds * 1000)
-    return await own(app, hook.player, hook.id)
+    return await find_own(app, hook.player, hook.id)
 
 
 async def resume(app: App, hook: Subscription) -> Subscription:
     _count_start(app, hook.player)
     await webhooks.resume(app.database, hook, now())
-    return await own(app, hook.player, hook.id)
+    return await find_own(app, hook.player, hook.id)
 
 
 async def redeliver(app: App, hook: Subscription, first_n: int, last_n: int | None) -> Subscription:
@@ -139,4 +157,4 @@ async def redeliver(app: App, hook: Subscription, first_n: int, last_n: int | No
     _count_start(app, hook.player)
     await webhooks.repeat(app.database, hook, first_n - 1, last_n)
     await webhooks.resume(app.database, hook, now())
-    return await own(app, hook.player, hook.id)
+    return await find_own(app, hook.player, hook.id)

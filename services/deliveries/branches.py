@@ -13,7 +13,7 @@ from infra.postgres import webhooks
 from infra.postgres.database import Connection
 from infra.postgres.webhooks import WEBHOOK, Subscription
 from services.app import App
-from services.webhooks.standing import HookEvent
+from services.deliveries.access import HookEvent
 
 
 async def add(

@@ -14,9 +14,9 @@ from domain.kernel.dice import Roll
 from domain.table.roster import Seat
 from infra.outgoing.sender import Answer
 from infra.postgres.webhooks import Subscription
-from services.webhooks import parcel
-from services.webhooks.parcel import Parcel, Verdict, wait_ms
-from services.webhooks.standing import HookEvent, Standing
+from services.deliveries import messages
+from services.deliveries.access import FeedAccess, HookEvent
+from services.deliveries.messages import Message, Verdict, wait_ms
 
 MAX_CONTENT = 2000
 EVENTS_PER_MESSAGE = 50
@@ -88,15 +88,15 @@ def _confirming(url: str) -> str:
     return parts._replace(query=urlencode(dict(parse_qsl(parts.query), wait="true"))).geturl()
 
 
-def pack(hook: Subscription, events: Sequence[HookEvent], standing: Standing, site: str) -> Parcel:
-    up_to_date = not hook.repeating and events[-1].n == standing.head.position.n(hook.feed)
-    awaited = standing.awaited if up_to_date else None
+def pack(hook: Subscription, events: Sequence[HookEvent], access: FeedAccess, site: str) -> Message:
+    up_to_date = not hook.repeating and events[-1].n == access.head.position.n(hook.feed)
+    awaited = access.awaited if up_to_date else None
     newly = [seat for seat in awaited or () if hook.turn_notices and not reaches(hook.awaited, seat.number)]
     steps = list(_steps(events, [_notice(hook, newly)] if newly else []))
     # If only a notice was left to send and it no longer holds, the line before it is sent again.
     steps = steps[min(hook.lines_sent, len(_lines(events[0])), len(steps) - 1) :]
     # A campaign's tables share one channel.
-    heading = f"-# {_inline(standing.name)}\n" if hook.parent else ""
+    heading = f"-# {_inline(access.name)}\n" if hook.parent else ""
     content, taken = heading + steps[0][0], 1
     while taken < len(steps) and _size(longer := f"{content}\n{steps[taken][0]}") <= MAX_CONTENT:
         content, taken = longer, taken + 1
@@ -104,7 +104,7 @@ def pack(hook: Subscription, events: Sequence[HookEvent], standing: Standing, si
     whole = taken == len(steps)
     pinged = sorted({hook.mentions[seat.number] for seat in newly if whole and seat.number in hook.mentions})
     mentions = {"parse": [], "users": pinged} if pinged else {"parse": []}
-    return Parcel(
+    return Message(
         url=_confirming(hook.url),
         headers={"User-Agent": f"DiscordBot ({site}, 1) Vespers"},
         body=json.encode({"content": content, "allowed_mentions": mentions, "flags": SUPPRESS_EMBEDS}),
@@ -117,7 +117,7 @@ def pack(hook: Subscription, events: Sequence[HookEvent], standing: Standing, si
 
 
 def judge(answer: Answer, now: int) -> Verdict:
-    verdict = parcel.judge(answer, now)
+    verdict = messages.judge(answer, now)
     if answer.status in (401, 403, 404):
         return Verdict(
             error=f"Discord answered {answer.status}: the webhook is deleted or wrong.", final=True

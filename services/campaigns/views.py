@@ -13,7 +13,7 @@ from infra.postgres import campaigns
 from infra.postgres.campaigns import CampaignRow
 from infra.postgres.players import Grant
 from services.app import App
-from services.ledger import Head
+from services.streams.cache import Head
 
 
 class CampaignSummary(Struct, frozen=True):
@@ -38,12 +38,12 @@ class CampaignExport(Struct, frozen=True):
 
 
 async def view_of(app: App, head: Head[Campaign], player: str) -> CampaignView:
-    accounts = await app.directory.names(head.state.members)
+    accounts = await app.players.names(head.state.members)
     return campaign_view(head.id, head.state, head.position, player, accounts)
 
 
 async def standings_of(app: App, campaign: Campaign) -> list[Standing]:
-    return standings(campaign, await app.directory.names(campaign.names))
+    return standings(campaign, await app.players.names(campaign.names))
 
 
 async def find_campaigns(

@@ -12,10 +12,11 @@ from domain.table.events import Visibility
 from domain.table.roster import Status
 from domain.table.view import Person, SeatView, You
 from infra.postgres import lobby
-from infra.postgres.lobby import LobbyFilter, LobbyRow
+from infra.postgres.lobby import LobbyFilter as LobbyFilter
+from infra.postgres.lobby import LobbyRow
 from infra.postgres.players import Grant
+from services.access import has_access
 from services.app import App
-from services.campaigns.access import has_access
 
 
 class TableSummary(Struct, frozen=True):
@@ -49,7 +50,7 @@ async def find_tables(app: App, grant: Grant | None, wanted: LobbyFilter) -> lis
 
 
 async def summaries(app: App, rows: Sequence[LobbyRow], player: str | None) -> list[TableSummary]:
-    names = await app.directory.names({seat.player for row in rows for seat in row.seats if seat.player})
+    names = await app.players.names({seat.player for row in rows for seat in row.seats if seat.player})
     return [_summary(row, player, names) for row in rows]
 
 

@@ -8,9 +8,9 @@ from infra.clock import now
 from infra.outgoing.sender import Answer
 from infra.postgres.webhooks import Attempt, Subscription
 from services.app import App
-from services.webhooks import branches, discord, parcel, standard
-from services.webhooks.parcel import Parcel
-from services.webhooks.standing import confirm_or_end
+from services.deliveries import branches, discord, messages, standard
+from services.deliveries.access import confirm_or_end
+from services.deliveries.messages import Message
 
 SHORTEST_WAIT_MS = 1000
 LONGEST_WAIT_MS = 3600 * 1000
@@ -21,17 +21,17 @@ def is_due(hook: Subscription) -> bool:
     return hook.pending > 0 and hook.disabled is None and hook.not_before <= now()
 
 
-async def next_parcel(app: App, hook: Subscription) -> Parcel | None:
+async def next_message(app: App, hook: Subscription) -> Message | None:
     """None if the webhook has just ended with its owner's access."""
-    standing = await confirm_or_end(app, hook)
-    if standing is None:
+    access = await confirm_or_end(app, hook)
+    if access is None:
         return None
     after, until = (hook.again_after, hook.again_until) if hook.repeating else (hook.cursor, hook.head)
     most = discord.EVENTS_PER_MESSAGE if hook.format == "discord" else 1
-    events = await standing.events(hook, after, min(until - after, most))
+    events = await access.events(hook, after, min(until - after, most))
     await branches.follow_opened(app, hook, events)
     if hook.format == "discord":
-        return discord.pack(hook, events, standing, app.settings.public_url or "http://localhost")
+        return discord.pack(hook, events, access, app.settings.public_url or "http://localhost")
     return standard.pack(hook, events[0], now())
 
 
@@ -41,9 +41,9 @@ def backoff_ms(failing_ms: int) -> int:
 
 
 def outcome(
-    hook: Subscription, sent: Parcel, answer: Answer, began: int, ended: int
+    hook: Subscription, sent: Message, answer: Answer, began: int, ended: int
 ) -> tuple[Subscription, Attempt]:
-    verdict = (discord.judge if hook.format == "discord" else parcel.judge)(answer, ended)
+    verdict = (discord.judge if hook.format == "discord" else messages.judge)(answer, ended)
     attempt = Attempt(
         number=hook.attempts + 1,
         at=began,

@@ -16,8 +16,8 @@ from domain.table.view import awaited
 from infra.postgres.appends import Append, RequestKey
 from services.app import App
 from services.campaigns.storing import store_with_campaign
-from services.ledger import Head
-from services.projections import projections
+from services.streams.cache import Head
+from services.tables.projections import projections
 
 
 class Stored(Struct, frozen=True):

@@ -18,7 +18,7 @@ def token_digest(token: str) -> bytes:
     return hashlib.sha256(token.encode()).digest()
 
 
-class Directory:
+class PlayerCache:
     def __init__(self, database: Database) -> None:
         self._database = database
         self.forget()

@@ -6,8 +6,8 @@ from domain.table.replay import replay
 from domain.table.view import awaited
 from infra.postgres import rebuilding, streams
 from infra.postgres.database import Database
-from services.projections import projections
-from services.storing import due_at
+from services.tables.projections import projections
+from services.tables.storing import due_at
 
 
 async def rebuild_tables(database: Database) -> int:

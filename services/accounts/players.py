@@ -12,7 +12,7 @@ from infra.postgres.players import Grant
 from services.accounts.guards import lock_account
 from services.accounts.invitations import redeem
 from services.app import App
-from services.directory import token_digest
+from services.player_cache import token_digest
 
 TICKET_MS = 12 * 3600 * 1000
 MAX_TICKETS = 200

@@ -10,12 +10,12 @@ from infra.errors import Unavailable
 from infra.postgres.appends import Conflict, RequestKey
 from services.access import Visitor, may_see, no_such_table
 from services.app import App
-from services.campaigns.seating import with_character
-from services.deadlines import settle_deadlines
 from services.errors import NotFound
-from services.idempotency import original_entries
-from services.ledger import Head
-from services.storing import Stored, store
+from services.streams.cache import Head
+from services.streams.idempotency import original_entries
+from services.tables.characters import with_character
+from services.tables.deadlines import settle_deadlines
+from services.tables.storing import Stored, store
 
 # Each conflict means that someone else's command went through.
 MAX_ATTEMPTS = 50
@@ -57,7 +57,7 @@ async def _attempt(
     head = await settle_deadlines(app, head)
     if type(command) is Sit and command.character is not None:
         command = await with_character(app, head.state, visitor.player or "", command, command.character)
-    elif type(command) is PassSeat and (await app.directory.names([command.to]))[command.to] is None:
+    elif type(command) is PassSeat and (await app.players.names([command.to]))[command.to] is None:
         raise Refused("no-such-player", "`to` must be a player's id. She finds hers at GET /v1/me.")
     actor = Actor(visitor.player)
     decision = decide(head.state, actor, command, now())
@@ -74,7 +74,7 @@ def _is_coming_back(head: Head[Table], visitor: Visitor, command: Command) -> bo
 
 
 async def repeated(app: App, table_id: str, visitor: Visitor, request: RequestKey | None) -> Stored | None:
-    entries = await original_entries(app, table_id, visitor.player or "", request)
+    entries = await original_entries(app.database, table_id, visitor.player or "", request)
     head = entries and await app.tables.at_least(table_id, entries[-1].version)
     if not head:
         return None
