@@ -7,6 +7,8 @@ from typing import Any
 
 from msgspec import Raw, json
 
+from domain.kernel.numbers import read_number
+
 
 class _Tiny(float):
     """A fraction so small that encoders disagree on when to use an exponent."""
@@ -17,11 +19,11 @@ def _spelled(number: _Tiny) -> Raw:
 
 
 def _number(text: str) -> float:
-    number = float(text)
+    number = read_number(text)
+    if type(number) is int:
+        return number
     if not math.isfinite(number):
         raise ValueError(f"{text[:40]} is not a number that JSON can hold")
-    if number.is_integer():
-        return int(number)
     return _Tiny(number) if abs(number) < 1e-4 else number
 
 

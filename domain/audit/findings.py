@@ -1,10 +1,12 @@
 """What checking a record comes to."""
 
+from functools import partial
 from typing import Literal
 
 from msgspec import Struct
 
 from domain.audit.canonical import canonical
+from domain.kernel import numbers
 
 
 class Unreadable(Exception):
@@ -32,8 +34,7 @@ def quoted(value: object) -> str:
     return text if len(text) <= 160 else f"{text[:159]}…"
 
 
-def counted(count: int, one: str, many: str = "") -> str:
-    return f"{count:,} {one if count == 1 else many or one + 's'}"
+counted = partial(numbers.counted, separator=",")
 
 
 def first_difference(found: object, expected: object, path: str = "") -> tuple[str, object, object]:

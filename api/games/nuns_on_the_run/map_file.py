@@ -8,7 +8,7 @@ from api.cli.terminal import printable
 from domain.games.nuns_on_the_run.maps.faults import faults
 from domain.games.nuns_on_the_run.maps.format import MAX_MAP_BYTES, Map
 from domain.games.nuns_on_the_run.maps.reading import UnreadableMap, read_map
-from domain.games.nuns_on_the_run.terms import counted
+from domain.kernel.numbers import counted
 
 
 class Unreadable(click.ClickException):

@@ -41,10 +41,6 @@ def named(seats: Iterable[int], names: SeatNames) -> str:
     return listed([names[seat] for seat in seats])
 
 
-def counted(count: int, one: str, many: str = "") -> str:
-    return f"{count} {one if count == 1 else many or one + 's'}"
-
-
 def quoted(text: str | None) -> str:
     """Someone's own words, to follow a sentence."""
     return f" “{text}”" if text else ""

@@ -6,17 +6,9 @@ from msgspec import Meta, Struct
 
 from domain.games.nuns_on_the_run.maps.format import Wish
 from domain.games.nuns_on_the_run.sheets import LogLine, Plan, Sealed, Story
-from domain.games.nuns_on_the_run.terms import (
-    LAST_TURN,
-    BlessingKind,
-    GuardName,
-    Pace,
-    Path,
-    Victory,
-    counted,
-    title,
-)
+from domain.games.nuns_on_the_run.terms import LAST_TURN, BlessingKind, GuardName, Pace, Path, Victory, title
 from domain.kernel.messages import Event, SeatNames
+from domain.kernel.numbers import counted
 
 _VERBS = {"stand": "stands still", "sneak": "sneaks", "walk": "walks", "run": "runs"}
 

@@ -15,10 +15,10 @@ from domain.games.nuns_on_the_run.terms import (
     SUBMISSIONS_PER_PHASE,
     GuardName,
     Path,
-    counted,
 )
 from domain.kernel.audience import PUBLIC, only
 from domain.kernel.dice import Roll
+from domain.kernel.numbers import counted
 from domain.kernel.play import Play
 from domain.kernel.refusal import Refused
 

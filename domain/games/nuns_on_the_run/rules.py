@@ -11,11 +11,12 @@ from domain.games.nuns_on_the_run.maps.faults import faults
 from domain.games.nuns_on_the_run.maps.format import abbey
 from domain.games.nuns_on_the_run.sheets import Story
 from domain.games.nuns_on_the_run.state import State
-from domain.games.nuns_on_the_run.terms import BLESSING_DECK, LAST_TURN, Victory, counted
+from domain.games.nuns_on_the_run.terms import BLESSING_DECK, LAST_TURN, Victory
 from domain.kernel.audience import PUBLIC, only
 from domain.kernel.clock import Deadline
 from domain.kernel.game import Outcome
 from domain.kernel.messages import Command, SeatNames
+from domain.kernel.numbers import counted
 from domain.kernel.play import Play
 from domain.kernel.refusal import Refused
 

@@ -51,7 +51,3 @@ class Numbers(Input, frozen=True, omit_defaults=False):
 
 def title(guard: GuardName) -> str:
     return f"the {guard.capitalize()}"
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'' if count == 1 else 's'}"

@@ -5,8 +5,9 @@ from msgspec.structs import replace
 from domain.games.cain import terms as t
 from domain.games.cain.events.base import HuntEvent, retimed, ticked, turns_from, with_timer
 from domain.games.cain.state import State
-from domain.games.cain.words import counted, quoted
+from domain.games.cain.words import quoted
 from domain.kernel.messages import SeatNames
+from domain.kernel.numbers import counted
 
 
 class Described(HuntEvent, frozen=True, tag="cain.anomaly_described"):

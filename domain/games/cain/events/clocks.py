@@ -7,8 +7,9 @@ from msgspec.structs import replace
 from domain.games.cain import terms as t
 from domain.games.cain.events.base import HuntEvent, retimed, ticked, with_timer
 from domain.games.cain.state import State, Tag, Timer
-from domain.games.cain.words import counted, quoted
+from domain.games.cain.words import quoted
 from domain.kernel.messages import SeatNames
+from domain.kernel.numbers import counted
 
 _CAUSES = {"timer": "Time passes. ", "scene": "The scene is over. ", "risk": "The risk die shows 1. "}
 

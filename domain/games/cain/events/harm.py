@@ -6,8 +6,9 @@ from domain.games.cain import terms as t
 from domain.games.cain.career import Fate
 from domain.games.cain.events.base import HuntEvent
 from domain.games.cain.state import State
-from domain.games.cain.words import counted, quoted
+from domain.games.cain.words import quoted
 from domain.kernel.messages import SeatNames
+from domain.kernel.numbers import counted
 
 
 def with_injuries(state: State, seat: int, injuries: int) -> State:

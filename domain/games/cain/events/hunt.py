@@ -9,8 +9,9 @@ from domain.games.cain.career import Career, Ending
 from domain.games.cain.events.base import HuntEvent, retimed, turns_from
 from domain.games.cain.pieces import Executioner, Scene, career_fields
 from domain.games.cain.state import State
-from domain.games.cain.words import counted, listed, quoted
+from domain.games.cain.words import listed, quoted
 from domain.kernel.messages import SeatNames
+from domain.kernel.numbers import counted
 
 ENDING_WORDS = {
     "executed": "The anomaly is executed.",

@@ -8,8 +8,9 @@ from domain.games.cain import terms as t
 from domain.games.cain.events.base import HuntEvent
 from domain.games.cain.pieces import Declaration, Judgement, Pledge, Pool, Result
 from domain.games.cain.state import Attempt, State
-from domain.games.cain.words import BOON_WORDS, counted, listed, named, quoted
+from domain.games.cain.words import BOON_WORDS, listed, named, quoted
 from domain.kernel.messages import SeatNames
+from domain.kernel.numbers import counted
 
 
 def _changed(state: State, attempt: Attempt, **changes: Any) -> State:

@@ -9,8 +9,9 @@ from domain.games.cain.offers.forms import Labels, form, only_values, remembered
 from domain.games.cain.pieces import Executioner, Hook
 from domain.games.cain.pool import resists
 from domain.games.cain.view import RollView, View
-from domain.games.cain.words import counted, short
+from domain.games.cain.words import short
 from domain.kernel.actions import Action, Odds, odds
+from domain.kernel.numbers import counted
 
 _READY_MADE = tuple((number, ready_made(number).agenda or "") for number in range(6))
 _SET_SHEET = form("Change my sheet", c.SetSheet(), "sheet", ready_made=_READY_MADE)

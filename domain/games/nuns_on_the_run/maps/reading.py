@@ -9,6 +9,7 @@ from typing import Any
 import msgspec
 
 from domain.games.nuns_on_the_run.maps.format import MAX_MAP_BYTES, Map
+from domain.kernel.numbers import read_number
 
 
 class UnreadableMap(ValueError):
@@ -23,11 +24,6 @@ def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return fields
 
 
-def _number(text: str) -> float:
-    number = float(text)
-    return int(number) if number.is_integer() else number
-
-
 def _brief(error: Exception) -> str:
     message = re.sub(r"`str` matching regex '.*'", "text on one line and not blank", str(error))
     return shorten(message, 300)
@@ -38,7 +34,7 @@ def read_map(data: bytes) -> Map:
         raise UnreadableMap(f"The map is larger than the limit of {MAX_MAP_BYTES} bytes.")
     try:
         # The standard reader takes a byte order mark and UTF-16, as editors on Windows write them.
-        plain = json.loads(data, object_pairs_hook=_object, parse_float=_number)
+        plain = json.loads(data, object_pairs_hook=_object, parse_float=read_number)
         return msgspec.json.decode(msgspec.json.encode(plain), type=Map)
     except RecursionError as error:
         raise UnreadableMap("The map is nested too deeply.") from error
