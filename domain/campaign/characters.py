@@ -1,16 +1,14 @@
-"""The roster: CAIN executioners who last from hunt to hunt."""
+"""The roster: characters who last from table to table."""
+
+from typing import Any
 
 from domain.campaign import events as e
-from domain.campaign.commands import AddCharacter, BuyAdvance
+from domain.campaign.careers import CAREERS, Advance, Career
+from domain.campaign.commands import AddCharacter
 from domain.campaign.decision import CampaignDecision
 from domain.campaign.members import require_member
 from domain.campaign.state import Campaign, Character
-from domain.games.cain.career import Advance, Career, buy_advance, new_career
 from domain.kernel.refusal import Forbidden, Refused
-
-# The game and the role that characters play.
-HUNT = "cain"
-EXECUTIONER = "executioner"
 
 MAX_CHARACTERS_EACH = 20
 
@@ -52,19 +50,15 @@ def _require_room(campaign: Campaign, player: str) -> None:
 def add(decision: CampaignDecision, player: str, command: AddCharacter, new_id: str) -> None:
     campaign, name = decision.campaign, command.name.strip()
     _require_room(campaign, player)
-    career = new_career(command.sheet, len(campaign.characters))
+    career = CAREERS.begin(command.sheet, len(campaign.characters))
     text = f"{name} joins the roster, played by {decision.name_of(player)}."
     decision.emit(e.CharacterAdded(f"chr_{new_id}", name, player, career), text)
 
 
-def advance(decision: CampaignDecision, player: str, command: BuyAdvance) -> None:
+def advance(decision: CampaignDecision, player: str, command: Any) -> None:
     character = _at_home(_own(decision.campaign, player, command.character))
-    bought = Advance(command.kind, command.text, command.skill)
-    career = buy_advance(character.career, bought)
-    what = {
-        "scrip": f"{career.scrip - character.career.scrip} scrip",
-        "skill": f"+1 {command.skill}",
-    }.get(command.kind, f"the {command.kind} “{command.text}”")
+    bought = Advance(*(getattr(command, field) for field in Advance.__struct_fields__))
+    career, what = CAREERS.buy(character.career, bought)
     text = f"{character.name} buys an advance: {what}."
     decision.emit(e.AdvanceBought(character.id, bought, career, player), text)
 
@@ -89,8 +83,7 @@ def to_seat(campaign: Campaign, player: str, character_id: str, *, practice: boo
     if player not in campaign.members:
         raise Forbidden("not-a-member", "Only a member of the campaign can bring one of its characters.")
     character = _own(campaign, player, character_id)
-    if character.career.fate != "alive":
-        raise Refused("out-of-play", f"{character.name} is {character.career.fate}, and hunts no more.")
+    CAREERS.require_playable(character.name, character.career)
     return character if practice else _at_home(character)
 
 
@@ -101,18 +94,10 @@ def check_out(decision: CampaignDecision, player: str, character_id: str, table_
 
 
 def bring_back(decision: CampaignDecision, character_id: str, table_id: str, career: Career | None) -> None:
-    """Without `career` she never hunted, and comes back as she went."""
+    """Without `career` she never played, and comes back as she went."""
     character = decision.campaign.characters[character_id]
     career = career or character.career
-    decision.emit(e.CharacterReturned(character.id, table_id, career), _homecoming(character, career))
-
-
-def _homecoming(character: Character, after: Career) -> str:
-    if after.fate != "alive":
-        return f"{character.name} is {after.fate}."
-    if after == character.career:
-        return f"{character.name} is back, unchanged."
-    risen = f" She rises to CAT {after.cat}." if after.cat > character.career.cat else ""
-    return (
-        f"{character.name} is back, with {after.xp} XP, {after.scrip} scrip and {after.strain} strain.{risen}"
+    decision.emit(
+        e.CharacterReturned(character.id, table_id, career),
+        CAREERS.homecoming(character.name, character.career, career),
     )

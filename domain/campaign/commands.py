@@ -1,17 +1,17 @@
 """What can be asked of a campaign."""
 
-from typing import Annotated, Literal, TypeAlias
+from typing import Annotated, Any
 
-from msgspec import Meta
+from msgspec import Meta, defstruct
+from msgspec.structs import fields
 
+from domain.campaign.careers import Advance, Sheet
 from domain.campaign.state import MemberRole
-from domain.games.cain.career import Sheet, Skill
-from domain.kernel.messages import Command, Line, Name, Text, Token
+from domain.kernel.messages import Command, Name, Text, Token
 
 MAX_CLOCK_LENGTH = 100
 MAX_TIMER_SECONDS = 365 * 24 * 3600
 
-AdvanceKind: TypeAlias = Literal["ability", "power", "scrip", "skill"]
 
 PlayerId = Annotated[Token, Meta(description="A player's id.")]
 CharacterId = Annotated[Token, Meta(description="A character's id.")]
@@ -70,13 +70,18 @@ class AddCharacter(Command, frozen=True, tag="campaign.add_character"):
     sheet: Annotated[Sheet | None, Meta(description="Without it she gets a ready-made one.")] = None
 
 
-class BuyAdvance(Command, frozen=True, tag="campaign.buy_advance"):
-    """Spend 4 XP between hunts. An ability or a power needs `text`, and a skill needs `skill`."""
-
-    character: CharacterId
-    kind: AdvanceKind
-    text: Line | None = None
-    skill: Skill | None = None
+# After `character` come the fields of the game's advance.
+BuyAdvance: Any = defstruct(
+    "BuyAdvance",
+    [("character", CharacterId), *((field.name, field.type, field.default) for field in fields(Advance))],
+    bases=(Command,),
+    module=__name__,
+    namespace={
+        "__doc__": "Spend 4 XP between hunts. An ability or a power needs `text`, and a skill needs `skill`."
+    },
+    frozen=True,
+    tag="campaign.buy_advance",
+)
 
 
 class GiveCharacter(Command, frozen=True, tag="campaign.give_character"):

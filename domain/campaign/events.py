@@ -2,8 +2,8 @@
 
 from typing import Literal, TypeAlias
 
+from domain.campaign.careers import Advance, Career
 from domain.campaign.state import Countdown, MemberRole
-from domain.games.cain.career import Advance, Career
 from domain.kernel.messages import Event
 
 SlashCause: TypeAlias = Literal["hand", "timer", "hunt"]

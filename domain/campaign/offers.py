@@ -3,58 +3,25 @@
 from collections.abc import Iterator
 from typing import Any
 
+from msgspec.structs import astuple
+
 from domain.campaign import commands as c
+from domain.campaign.careers import CAREERS
 from domain.campaign.characters import has_room
 from domain.campaign.clocks import MAX_CLOCKS
 from domain.campaign.members import heir, removable
-from domain.campaign.state import Campaign, Character, Countdown
-from domain.games.cain.career import (
-    ADVANCE_SCRIP,
-    ADVANCE_XP,
-    BEST_SKILL,
-    MOST_ENTRIES,
-    SKILLS,
-    Advance,
-    buy_advance,
-)
-from domain.kernel.actions import Action, labelled_choice, offer, text_choice
-from domain.kernel.messages import MAX_LINE, MAX_NAME, MAX_TEXT
-from domain.kernel.refusal import Refused
-
-
-def _number(title: str, least: int, most: int) -> dict[str, Any]:
-    return {"title": title, "type": "integer", "minimum": least, "maximum": most}
-
-
-def _lines(title: str) -> dict[str, Any]:
-    return {"title": title, "type": "array", "items": text_choice(title, MAX_LINE), "maxItems": MOST_ENTRIES}
-
+from domain.campaign.state import Campaign, Countdown
+from domain.kernel.actions import Action, labelled_choice, number_choice, offer, text_choice
+from domain.kernel.messages import MAX_NAME, MAX_TEXT
 
 _NAME = text_choice("Name", MAX_NAME)
 _HIDDEN = {"title": "For game masters only", "type": "boolean"}
-_TIMER = _number("Seconds between slashes (leave out for no timer)", 1, c.MAX_TIMER_SECONDS)
+_TIMER = number_choice("Seconds between slashes (leave out for no timer)", 1, c.MAX_TIMER_SECONDS)
 _ROLES = {"game_master": "Game master", "member": "Member", "owner": "Owner"}
-_SHEET = {
-    "title": "Sheet (leave out for a ready-made one)",
-    "type": "object",
-    "required": ["skills"],
-    "properties": {
-        "skills": {
-            "title": "Skills: start each at 1, then raise two to 2 and drop three to 0",
-            "type": "object",
-            "properties": {skill: _number(skill.capitalize(), 0, BEST_SKILL - 1) for skill in SKILLS},
-        },
-        "agenda": text_choice("Agenda", MAX_LINE),
-        "bold_items": _lines("Bold items of the agenda"),
-        "abilities": _lines("Abilities"),
-        "powers": _lines("Powers"),
-        "gear": _lines("Gear"),
-    },
-}
 
 
 def _slashes(title: str) -> dict[str, Any]:
-    return _number(title, -c.MAX_CLOCK_LENGTH, c.MAX_CLOCK_LENGTH)
+    return number_choice(title, -c.MAX_CLOCK_LENGTH, c.MAX_CLOCK_LENGTH)
 
 
 def campaign_actions(campaign: Campaign, player: str) -> list[Action]:
@@ -67,10 +34,14 @@ def campaign_actions(campaign: Campaign, player: str) -> list[Action]:
 def _character_offers(campaign: Campaign, player: str) -> Iterator[Action]:
     at_home = [character for character in campaign.characters.values() if character.table is None]
     for character in at_home:
-        if character.player == player and character.career.xp >= ADVANCE_XP:
-            yield from _advance_offers(character)
+        if character.player == player:
+            for offered in CAREERS.advance_offers(character.career):
+                command = c.BuyAdvance(character.id, *astuple(offered.advance))
+                yield offer(f"{character.name}: {offered.label}", command, offered.choices)
     if has_room(campaign, player):
-        yield offer("Add an executioner", c.AddCharacter("Nameless"), {"name": _NAME, "sheet": _SHEET})
+        yield offer(
+            f"Add {CAREERS.noun}", c.AddCharacter("Nameless"), {"name": _NAME, "sheet": CAREERS.sheet_form}
+        )
     held = [character for character in at_home if character.player == player or campaign.is_master(player)]
     if not held:
         return
@@ -89,30 +60,6 @@ def _character_offers(campaign: Campaign, player: str) -> Iterator[Action]:
     )
 
 
-def _can_buy(character: Character, advance: Advance) -> bool:
-    try:
-        buy_advance(character.career, advance)
-    except Refused:
-        return False
-    return True
-
-
-def _advance_offers(character: Character) -> Iterator[Action]:
-    lead = f"{character.name}: spend {ADVANCE_XP} XP on"
-    if skills := [skill for skill in SKILLS if _can_buy(character, Advance("skill", skill=skill))]:
-        levels = character.career.sheet.skills
-        labels = {skill: f"{skill.capitalize()} to {levels[skill] + 1}" for skill in skills}
-        command = c.BuyAdvance(character.id, "skill", skill=skills[0])
-        yield offer(f"{lead} a skill", command, {"skill": labelled_choice("Skill", labels)})
-    for advance in (Advance("ability", "A new ability"), Advance("power", "A new power")):
-        if _can_buy(character, advance):
-            command = c.BuyAdvance(character.id, advance.kind, advance.text)
-            choices = {"text": text_choice(advance.kind.capitalize(), MAX_LINE)}
-            yield offer(f"{lead} a new {advance.kind}", command, choices)
-    if _can_buy(character, Advance("scrip")):
-        yield offer(f"{lead} {ADVANCE_SCRIP} scrip", c.BuyAdvance(character.id, "scrip"))
-
-
 def _which_clock(clocks: list[Countdown]) -> dict[str, Any]:
     return {"clock": labelled_choice("Clock", {clock.id: clock.name for clock in clocks})}
 
@@ -122,7 +69,7 @@ def _clock_offers(campaign: Campaign) -> Iterator[Action]:
     if len(clocks) < MAX_CLOCKS:
         choices = {
             "name": _NAME,
-            "length": _number("Length", 1, c.MAX_CLOCK_LENGTH),
+            "length": number_choice("Length", 1, c.MAX_CLOCK_LENGTH),
             "hidden": _HIDDEN,
             "every_seconds": _TIMER,
             "on_executed": _slashes("Slashes when a hunt ends in an execution"),

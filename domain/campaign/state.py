@@ -5,7 +5,7 @@ from typing import Final, Literal, TypeAlias
 
 from msgspec import Struct
 
-from domain.games.cain.career import Career
+from domain.campaign.careers import Career
 from domain.kernel.audience import PUBLIC, Audience, only
 
 MemberRole: TypeAlias = Literal["owner", "game_master", "member"]

@@ -2,10 +2,10 @@
 
 from domain.campaign import characters, clocks
 from domain.campaign import events as e
+from domain.campaign.careers import CAREER_GAME, CAREERS
 from domain.campaign.decision import CampaignDecision
 from domain.campaign.members import require_master
 from domain.campaign.state import Campaign
-from domain.games.cain.career import career_after
 from domain.kernel.audience import NOBODY
 from domain.kernel.refusal import Forbidden, Refused
 from domain.table.roster import Seat
@@ -47,7 +47,7 @@ def follow(decision: CampaignDecision, table_id: str, before: Table | None, afte
     for character, seat in was_out.items():
         if character not in is_out:
             hunted = after.started_at is not None and seat.number in after.roster.by_number
-            career = career_after(after.state, seat.number) if hunted else None
+            career = CAREERS.after(after.state, seat.number) if hunted else None
             characters.bring_back(decision, character, table_id, career)
     attendees = _attendees(after)
     if after.roster.ended:
@@ -65,7 +65,7 @@ def _open(decision: CampaignDecision, table_id: str, table: Table) -> None:
     campaign, setup = decision.campaign, table.setup
     if setup.host not in campaign.members:
         raise Refused("no-such-member", "Only a member of the campaign can lay a table in it.")
-    if setup.game == characters.HUNT and not setup.seeded:
+    if setup.game == CAREER_GAME and not setup.seeded:
         # A hunt pays characters and moves clocks, so its host must be trusted with both.
         require_master(campaign, setup.host, "lay a hunt, unless it is for practice")
     kind = "practice table" if setup.seeded else "table"
@@ -88,7 +88,7 @@ def _end(decision: CampaignDecision, table_id: str, table: Table) -> None:
     played, won = _ranked(decision.campaign, table)
     text = f"“{setup.name}” is abandoned." if outcome is None else f"“{setup.name}” is over. {outcome.text}"
     decision.emit(e.TableEnded(table_id, setup.game, outcome.result if outcome else None, played, won), text)
-    if outcome and setup.game == characters.HUNT and not setup.seeded:
+    if outcome and setup.game == CAREER_GAME and not setup.seeded:
         clocks.hunt_ended(decision, table_id, outcome.result)
 
 

@@ -5,10 +5,10 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
+from domain.campaign.careers import Career
 from domain.campaign.members import invite
 from domain.campaign.offers import campaign_actions
 from domain.campaign.state import FEED_NAMES, MEMBERS, Campaign, Character, Countdown, MemberRole
-from domain.games.cain.career import Career
 from domain.kernel.actions import Action
 from domain.kernel.audience import reaches
 from domain.kernel.clock import Timestamp, timestamp

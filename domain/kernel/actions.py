@@ -67,5 +67,9 @@ def text_choice(title: str, max_length: int) -> dict[str, Any]:
     return {"title": title, "type": "string", "minLength": 1, "maxLength": max_length}
 
 
+def number_choice(title: str, least: int, most: int) -> dict[str, Any]:
+    return {"title": title, "type": "integer", "minimum": least, "maximum": most}
+
+
 def labelled_choice(title: str, labels: dict[Any, str]) -> dict[str, Any]:
     return {"title": title, "oneOf": [{"const": value, "title": label} for value, label in labels.items()]}

@@ -8,6 +8,7 @@ from typing import Any, ClassVar, Generic, Protocol, TypeAlias, TypeVar
 from msgspec import Struct
 
 from domain.kernel.actions import Action
+from domain.kernel.careers import AnyCareers
 from domain.kernel.clock import Clock, Deadline
 from domain.kernel.messages import Command, Event, Input
 from domain.kernel.play import Play
@@ -74,6 +75,8 @@ class Game(ABC, Generic[S, V, Options]):
     keeper: ClassVar[str | None] = None
     # With a keeper: the sides of each label that a public event may roll. A closed record is held to it.
     public_dice: ClassVar[Mapping[str, int]] = {}
+    # For a game whose characters last from table to table in a campaign.
+    careers: ClassVar[AnyCareers | None] = None
 
     @cached_property
     def command_types(self) -> frozenset[type[Command]]:

@@ -5,12 +5,12 @@ from functools import partial
 
 from msgspec import Struct
 
+from domain.campaign.careers import CAREERS
 from domain.campaign.clocks import next_due
 from domain.campaign.commands import FollowTable
 from domain.campaign.decision import CampaignDecision
 from domain.campaign.state import Campaign
 from domain.campaign.tables import follow
-from domain.games.cain.career import as_sheet
 from domain.kernel.feed import Entry, Position, number
 from domain.kernel.messages import Command
 from domain.table.commands import Sit
@@ -90,7 +90,7 @@ async def store_with_campaign(
             raise no_such_campaign()
         if isinstance(sit := append.command, Sit) and sit.character is not None:
             character = head.state.characters.get(sit.character)
-            if character is None or as_sheet(character.career) != sit.sheet:
+            if character is None or CAREERS.as_sheet(character.career) != sit.sheet:
                 raise Conflict  # She changed after her sheet was read.
         decision = CampaignDecision(head.state, append.entries[-1].at)
         await follow_unless_stale(app, decision, append, before, after)

@@ -2,8 +2,8 @@
 
 from msgspec.structs import replace
 
-from domain.campaign.characters import EXECUTIONER, HUNT, to_seat
-from domain.games.cain.career import as_sheet
+from domain.campaign.careers import CAREER_GAME, CAREERS
+from domain.campaign.characters import to_seat
 from domain.kernel.refusal import Refused
 from domain.table.commands import Sit
 from domain.table.state import Table
@@ -16,10 +16,10 @@ async def with_character(app: App, table: Table, player: str, command: Sit, char
     if command.sheet is not None:
         raise Refused("sheet-and-character", "A character brings her own sheet. Send one or the other.")
     head = await app.campaigns.fresh(setup.campaign) if setup.campaign else None
-    if head is None or (setup.game, command.role) != (HUNT, EXECUTIONER):
-        raise Refused("no-characters", "A character sits only as an executioner, at her campaign's hunts.")
+    if head is None or (setup.game, command.role) != (CAREER_GAME, CAREERS.role):
+        raise Refused("no-characters", f"A character sits only as {CAREERS.noun}, at her campaign's hunts.")
     if table.roster.status != "lobby":
         # No seat is made now: one that is taken over keeps the character that it has.
         return replace(command, character=None)
     character = to_seat(head.state, player, character_id, practice=setup.seeded)
-    return replace(command, name=command.name or character.name, sheet=as_sheet(character.career))
+    return replace(command, name=command.name or character.name, sheet=CAREERS.as_sheet(character.career))

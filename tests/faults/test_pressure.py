@@ -76,9 +76,7 @@ def test_a_stream_that_sits_out_a_whole_heartbeat_is_dropped_without_reading_ahe
     async def scenario():
         wakeups = Wakeups(None, None, None)
         with wakeups.listening("tbl_x") as listener:
-            sending = asyncio.create_task(
-                send_events(Stuck(), Follower(None, None, listener), endless())
-            )
+            sending = asyncio.create_task(send_events(Stuck(), Follower(None, None, listener), endless()))
             await asyncio.sleep(0)
             await wakeups.heartbeat()
             await asyncio.sleep(0.01)

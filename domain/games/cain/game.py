@@ -8,6 +8,7 @@ from domain.games.cain.events import EVENTS
 from domain.games.cain.events.base import HuntEvent
 from domain.games.cain.offers import admin, executioner
 from domain.games.cain.offers.forms import Help
+from domain.games.cain.roster import Executioners
 from domain.games.cain.rules import clocks, scenes, secrets, waiting
 from domain.games.cain.rules.decide import COMMANDS, ask, decide
 from domain.games.cain.state import State
@@ -40,6 +41,7 @@ class Cain(Game[State, View, Options]):
     sheet_type = Sheet
     other_schemas = (Help,)
     keeper = ADMIN
+    careers = Executioners()
     public_dice: ClassVar[Mapping[str, int]] = {
         **dict.fromkeys(("action", "risk", "fate", "defend", "overflow"), 6),
         **dict.fromkeys(("strain", "rest", "heal", "trauma", "d3"), 3),

@@ -1,9 +1,13 @@
+from types import SimpleNamespace
+
 import pytest
 from msgspec import json
 
 from domain.campaign import commands as c
+from domain.campaign.careers import find_careers
 from domain.campaign.characters import MAX_CHARACTERS_EACH
 from domain.campaign.decide import decide
+from domain.games import GAMES
 from domain.games.cain.career import Sheet, as_sheet
 from domain.table import commands as at_table
 from domain.table.replay import union
@@ -145,3 +149,9 @@ def test_a_new_character_needs_a_legal_sheet_and_room_on_the_roster(campaign):
     with refused("roster-full"):
         campaign.send("ada", c.AddCharacter("One more"))
     campaign.send("bea", c.AddCharacter("Her first"))
+
+
+def test_a_second_game_with_careers_is_refused_by_name():
+    rival = SimpleNamespace(id="rival", careers=GAMES["cain"].careers)
+    with pytest.raises(LookupError, match=r"'cain', 'rival'"):
+        find_careers([*GAMES.values(), rival])
