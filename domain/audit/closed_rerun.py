@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from domain.audit.canonical import write
 from domain.audit.findings import Wrong
 from domain.audit.record import Record, RecordedCommand, RecordedEvent
-from domain.audit.rerun import Rerun, blaming, compare, milliseconds
+from domain.audit.rerun import Rerun, blaming, compare, milliseconds, names_around
 from domain.kernel.audience import PUBLIC
 from domain.kernel.dice import advanced
 from domain.kernel.feed import Fact
@@ -23,7 +23,7 @@ from domain.table.evolve import evolve
 from domain.table.replay import event_decoder
 
 # The table's own events that a move or a deadline can bring about.
-_AFTER_MOVE = {"table.finished"}
+_AFTER_MOVE = {"table.finished", "table.share_lapsed"}
 _AFTER_TIMING = {
     "table.expire": {"table.finished", "table.paused", "table.abandoned"},
     "table.extend": {"table.extended"},
@@ -76,10 +76,10 @@ class ClosedRerun(Rerun):
         kind = "" if recorded.command is None else recorded.command["type"]
         own = [(n, event) for n, event in enumerate(events, self.done + 1) if event.type.startswith("table.")]
         if kind.startswith("table.") and kind not in _AFTER_TIMING:
-            facts = self.decided(replace(table, game=cast(AnyGame, _SilentGame(table.game))), recorded).facts
-            for fact, (n, event) in zip(facts, own, strict=False):
-                compare(fact, event, recorded.at, n)
-            if len(facts) != len(own):
+            decision = self.decided(replace(table, game=cast(AnyGame, _SilentGame(table.game))), recorded)
+            for fact, (n, event) in zip(decision.facts, own, strict=False):
+                compare(fact, event, recorded.at, n, names_around(table, decision))
+            if len(decision.facts) != len(own):
                 raise Wrong(f"Its command, {kind}, causes other events than these.", self.done + 1)
             return
         seat = recorded.bot_seat or table.roster.viewer(recorded.player).seat
@@ -90,12 +90,17 @@ class ClosedRerun(Rerun):
         for n, event in own:
             if event.type not in _AFTER_TIMING.get(kind, _AFTER_MOVE):
                 raise Wrong("Its command cannot cause such an event.", n)
+        share = table.shares.get(seat) if recorded.player and table.started_at is not None else None
+        owed = [(self.done + 1, seat)] if share and share.status == "committed" else []
+        if [(n, event.seat) for n, event in own if event.type == "table.share_lapsed"] != owed:
+            raise Wrong("A share lapses at its seat's first public move, and only then.", self.done + 1)
 
     def _is_borne_out(self, recorded: RecordedCommand, events: Sequence[RecordedEvent]) -> bool:
         with suppress(Exception):
-            facts = [fact for fact in self.decided(self.table, recorded).facts if fact.audience == PUBLIC]
+            decision = self.decided(self.table, recorded)
+            facts = [fact for fact in decision.facts if fact.audience == PUBLIC]
             for fact, event in zip(facts, events, strict=True):
-                compare(fact, event, recorded.at, 0)
+                compare(fact, event, recorded.at, 0, names_around(self.table, decision))
             return True
         return False
 
@@ -104,7 +109,7 @@ class ClosedRerun(Rerun):
         event = event_decoder(table.game).decode(write(recorded.data))
         if not confirmed:
             worded = Fact(event, PUBLIC, event.narrate(table.roster.names), recorded.rolls)
-            compare(worded, recorded, at, self.done + 1)
+            compare(worded, recorded, at, self.done + 1, table.roster.names)
         try:
             self.table = evolve(table, event, PUBLIC, recorded.rolls, milliseconds(at))
         except Exception:

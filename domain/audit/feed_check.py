@@ -101,4 +101,6 @@ def check_feed(record: Record, saved: Sequence[FeedEvent]) -> Check:
         detail += (
             f" It goes on for {counted(later, 'event')} past the record's end: download the record again."
         )
-    return Check("feed", "unchecked" if closed or later or not agreed else "passed", detail)
+    seen = {event.public_n for event in own}
+    covers = next((n for n in range(len(feeds[0].events)) if n + 1 not in seen), len(feeds[0].events))
+    return Check("feed", "unchecked" if closed or later or not agreed else "passed", detail, covers=covers)

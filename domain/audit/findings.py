@@ -8,6 +8,8 @@ from msgspec import Struct
 from domain.audit.canonical import canonical
 from domain.kernel import numbers
 
+_ABSENT = "(absent)"
+
 
 class Unreadable(Exception):
     """The file is not what it should be at all. The message names the cause."""
@@ -23,10 +25,13 @@ class Wrong(Exception):
 
 
 class Check(Struct, frozen=True):
+    """`covers` is for a player's evidence: how many public events it bears out, from the first on."""
+
     name: str
     status: Literal["passed", "failed", "unchecked"]
     detail: str
     event: int | None = None
+    covers: int = 0
 
 
 def quoted(value: object) -> str:
@@ -41,6 +46,7 @@ def first_difference(found: object, expected: object, path: str = "") -> tuple[s
     """The path to the first place where two unequal JSON values differ, and what each has there."""
     if isinstance(found, dict) and isinstance(expected, dict):
         for key in {**expected, **found}:
-            if canonical(found.get(key)) != canonical(expected.get(key)):
-                return first_difference(found.get(key), expected.get(key), f"{path}.{key}".lstrip("."))
+            has, wanted = found.get(key, _ABSENT), expected.get(key, _ABSENT)
+            if canonical(has) != canonical(wanted):
+                return first_difference(has, wanted, f"{path}.{key}".lstrip("."))
     return path, found, expected

@@ -4,17 +4,17 @@ from collections.abc import Iterable
 
 from msgspec import Struct
 
+from domain.audit.record import ENDINGS
 from domain.audit.statistics import Faces, count
 from domain.kernel.dice import Roll
 from domain.kernel.messages import type_of
 from domain.table import events as e
 
 _STARTED = type_of(e.Started)
-_ENDINGS = (type_of(e.Finished), type_of(e.Abandoned))
 _SEATINGS = tuple(map(type_of, (e.Seated, e.Unseated, e.Left, e.SeatTaken)))
 
 # Besides those with dice, only these events matter here.
-MILESTONES = (_STARTED, *_ENDINGS, *_SEATINGS)
+MILESTONES = (_STARTED, *ENDINGS, *_SEATINGS)
 
 
 class Milestone(Struct, frozen=True):
@@ -38,7 +38,7 @@ def participation(milestones: Iterable[Milestone]) -> Participation:
     dice: dict[tuple[str, int], Faces] = {}
     started = False
     for event in milestones:
-        if event.type in _ENDINGS:
+        if event.type in ENDINGS:
             break
         if event.type in _SEATINGS:
             holders[event.seat] = event.player

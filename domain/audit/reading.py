@@ -10,11 +10,13 @@ from msgspec import Struct, ValidationError, convert
 
 from domain.audit.canonical import parse, write
 from domain.audit.findings import Unreadable, quoted
-from domain.audit.record import FORMAT, Record
+from domain.audit.receipt import RECEIPT_FORMAT, Receipt
+from domain.audit.record import FORMATS, Record
 from domain.kernel.feed import FeedEvent
 
 MAX_FILE_BYTES = 256 * 1024 * 1024
 MAX_DEPTH = 64
+EVIDENCE_FORMAT = "vespers-evidence/1"
 
 _SSE_FIELD = re.compile(r"^(data:|(id|event|retry|):.*)", re.MULTILINE)
 _SPACE = re.compile(r"\s*")
@@ -26,6 +28,18 @@ class SignedRecord(Struct, frozen=True):
 
     record: Record
     message: bytes
+
+
+class SignedReceipt(Struct, frozen=True):
+    receipt: Receipt
+    message: bytes
+
+
+class Evidence(Struct, frozen=True):
+    """All that a player kept of one table."""
+
+    events: list[FeedEvent]
+    receipts: list[SignedReceipt]
 
 
 @contextmanager
@@ -73,18 +87,60 @@ def _refuse_problem(value: object) -> None:
         raise Unreadable(f"It is an error that the server sent: {quoted(value.get('detail'))}")
 
 
+def _document(content: bytes) -> Any:
+    value = _shallow(parse(_text(content)))
+    _refuse_problem(value)
+    return value
+
+
+def _of_format(value: Any, what: str, *formats: str) -> dict[str, Any]:
+    found = value.get("format") if isinstance(value, dict) else None
+    if not (isinstance(found, str) and found.startswith(f"vespers-{what}/")):
+        other = f" Its format is {quoted(found)}." if str(found).startswith("vespers-") else ""
+        raise Unreadable(f'It is not a Vespers {what}: an object with "format": "{formats[0]}".{other}')
+    if found not in formats:
+        raise Unreadable(f"Its format is {quoted(found)}; this release reads {formats[-1]}. Try a newer one.")
+    return dict(value)
+
+
+def _signed_part(value: dict[str, Any]) -> bytes:
+    write(value.get("signature"))  # Refuses half of a surrogate pair there too.
+    return write({key: member for key, member in value.items() if key != "signature"})
+
+
 def read_record(content: bytes) -> SignedRecord:
     with _explained("record"):
-        value = _shallow(parse(_text(content)))
-        _refuse_problem(value)
-        found = value.get("format") if isinstance(value, dict) else None
-        if not (isinstance(found, str) and found.startswith("vespers-record/")):
-            raise Unreadable(f'It is not a Vespers record, which is an object with "format": "{FORMAT}".')
-        if found != FORMAT:
-            raise Unreadable(f"Its format is {quoted(found)}; this release reads {FORMAT}. Try a newer one.")
-        write(value.get("signature"))  # Refuses half of a surrogate pair there too.
-        message = write({key: member for key, member in value.items() if key != "signature"})
+        value = _of_format(_document(content), "record", *FORMATS)
+        message = _signed_part(value)
         return SignedRecord(convert(value, Record), message)
+
+
+def _receipt(value: Any) -> SignedReceipt:
+    value = _of_format(value, "receipt", RECEIPT_FORMAT)
+    message = _signed_part(value)
+    return SignedReceipt(convert(value, Receipt), message)
+
+
+def read_receipts(content: bytes) -> list[SignedReceipt]:
+    """Takes one receipt, a list of them, or a player's evidence."""
+    with _explained("receipt"):
+        value = _document(content)
+        if isinstance(value, dict) and value.get("format") == EVIDENCE_FORMAT:
+            value = value.get("receipts") or []
+        if value == []:
+            raise Unreadable("It holds no receipt.")
+        return [_receipt(one) for one in (value if isinstance(value, list) else [value])]
+
+
+def read_evidence(content: bytes) -> Evidence:
+    with _explained("evidence file"):
+        value = _of_format(_document(content), "evidence", EVIDENCE_FORMAT)
+        write(value)  # Refuses half of a surrogate pair.
+        receipts = [_receipt(one) for one in convert(value.get("receipts", []), list[Any])]
+        evidence = Evidence(convert(value.get("events", []), list[FeedEvent]), receipts)
+        if not (evidence.events or evidence.receipts):
+            raise Unreadable("It holds no events and no receipt.")
+        return evidence
 
 
 def read_feed(content: bytes) -> list[FeedEvent]:
@@ -107,8 +163,9 @@ def _events_in(value: Any) -> list[Any]:
     _refuse_problem(value)
     if isinstance(value, list):
         return [event for item in value for event in _events_in(item)]
-    if isinstance(value, dict) and "format" in value:
-        raise Unreadable("It is a record, not a feed that a player saved.")
+    if isinstance(value, dict) and value.get("format", EVIDENCE_FORMAT) != EVIDENCE_FORMAT:
+        what = "receipt" if value["format"] == RECEIPT_FORMAT else "record"
+        raise Unreadable(f"It is a {what}, not a feed that a player saved.")
     if isinstance(value, dict) and "events" in value:
         return _events_in(value["events"])
     return [value["data"] if isinstance(value, dict) and "timestamp" in value and "data" in value else value]
@@ -118,8 +175,8 @@ def read_keys(content: bytes) -> set[str]:
     """Every public key in a text, such as the saved reply of `GET /v1/keys`."""
     with _explained("list of keys"):
         text = _text(content)
-    if "vespers-record/" in text:
-        raise Unreadable("It is a record. Take the key from the server's /v1/keys.")
+    if signed := re.search("vespers-(record|receipt)/", text):
+        raise Unreadable(f"It is a {signed[1]}. Take the key from the server's /v1/keys.")
     if keys := {key.lower() for key in _PUBLIC_KEY.findall(text)}:
         return keys
     raise Unreadable("It holds no public key, which is 64 hex digits.")

@@ -8,6 +8,9 @@ from domain.kernel.clock import Timestamp
 from domain.kernel.dice import Roll
 
 FORMAT: Final = "vespers-record/1"
+FORMAT_WITH_SHARES: Final = "vespers-record/2"
+FORMATS: Final = (FORMAT, FORMAT_WITH_SHARES)
+ENDINGS: Final = ("table.finished", "table.abandoned")
 
 _OBJECT = {"type": "object"}
 _OBJECT_OR_NULL = {"type": ["object", "null"]}
@@ -40,7 +43,7 @@ class RecordedEvent(Struct, frozen=True):
 
 
 class Signature(Struct, frozen=True):
-    """Made over the RFC 8785 form of the record without this field."""
+    """Made over the RFC 8785 form of what it signs, without this field."""
 
     algorithm: Annotated[str, Meta(examples=["Ed25519"])]
     public_key: Annotated[str, Meta(description="In hex; one of `GET /v1/keys`.")]
@@ -50,10 +53,10 @@ class Signature(Struct, frozen=True):
 class Record(Struct, frozen=True, omit_defaults=True):
     """All that happened at an ended table, but for whispers and closed secrets."""
 
-    format: Annotated[str, Meta(examples=[FORMAT])]
+    format: Annotated[str, Meta(description="2 if a seat had a share in the dice.", examples=[*FORMATS])]
     table: str
     game: str
-    rules_version: int
+    rules_version: Annotated[int, Meta(description="The version that the table began with.")]
     seeded: Annotated[bool, Meta(description="A practice table, whose dice follow from a chosen seed.")]
     secrets_open: Annotated[bool, Meta(description="If false, the record holds only public events.")]
     seed: Annotated[str, Meta(description="In hex.")]

@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec import Struct, json
 
-from domain.audit.record import FORMAT, Record, RecordedCommand, RecordedEvent
+from domain.audit.record import FORMAT, FORMAT_WITH_SHARES, Record, RecordedCommand, RecordedEvent
 from domain.kernel.audience import HIGHEST_SEAT, NOBODY, PUBLIC, reaches
 from domain.kernel.clock import timestamp
 from domain.kernel.feed import Entry
@@ -53,7 +53,7 @@ def heading(table_id: str, table: Table, entries: Iterable[Entry]) -> Record:
     """The record without its commands, events and signature."""
     added = (json.decode(entry.data, type=Seated).entropy for entry in entries if entry.type == SEATED)
     return Record(
-        format=FORMAT,
+        format=FORMAT_WITH_SHARES if table.seeds.keys.by_seat else FORMAT,
         table=table_id,
         game=table.setup.game,
         rules_version=table.setup.rules_version,

@@ -1,12 +1,12 @@
 """Running a record's commands again through the rules, which must give its events."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime
 from functools import cache
 
 from msgspec import json
-from msgspec.structs import asdict, replace
+from msgspec.structs import replace
 
 from domain.audit.canonical import canonical, parse, same, write
 from domain.audit.findings import Wrong, first_difference, quoted
@@ -18,14 +18,16 @@ from domain.kernel.clock import timestamp
 from domain.kernel.dice import face
 from domain.kernel.feed import Fact
 from domain.kernel.game import AnyGame
-from domain.kernel.messages import Command, type_of
+from domain.kernel.messages import Command, SeatNames, type_of
 from domain.kernel.refusal import Refused
 from domain.table import commands as c
 from domain.table import events as e
+from domain.table.creation import pinned_options
 from domain.table.decide import decide
 from domain.table.decision import Decision
 from domain.table.evolve import laid
 from domain.table.replay import union
+from domain.table.rules import TABLE_RULES
 from domain.table.state import Actor, Seeds, Table
 
 
@@ -67,14 +69,18 @@ class Rerun:
     def _laid(self, game: AnyGame) -> Table:
         record, first = self.record, self.record.commands[0]
         created = json.decode(write(record.events[0].data), type=e.Created)
+        _require_known(f"{game.title}'s rules", created.rules_version, game.versions)
+        _require_known("the table's own rules", created.table_rules_version or 1, TABLE_RULES)
         table = laid(game, created, milliseconds(first.at))
         if (first.command, first.player, first.bot_seat) != ({"type": "table.create"}, created.host, None):
             raise Wrong("The first command is not the host's creation of the table.", 1)
-        if not same(asdict(game.pin(table.options)), canonical(created.options)):
-            raise Wrong("Its options are not ones that the rules would pin.", 1)
+        pinned = pinned_options(table.game, table.options)
+        if not same(pinned, canonical(created.options)):
+            path, has, wanted = first_difference(created.options, pinned, "data.options")
+            raise Wrong(f"Its `{path}` is {quoted(has)}, but the rules would pin {quoted(wanted)}.", 1)
         if not same(board(table), write(record.map)):
             raise Wrong("The record's `map` is not the one that this event pins.", 1)
-        self.accept(first, [Fact(created, PUBLIC, created.narrate({}))])
+        self.accept(first, [Fact(created, PUBLIC, created.narrate({}))], {})
         secret_seed = seed_bytes(record.secret_seed, "secret_seed") if record.secrets_open else b""
         return replace(table, seeds=Seeds(seed_bytes(record.seed, "seed"), secret_seed))
 
@@ -84,7 +90,8 @@ class Rerun:
                 decision = self.decided(self.table, recorded)
                 if not decision.facts:
                     raise Wrong(f"The command before it, at {recorded.at}, has no effect.", self.done + 1)
-                self.accept(recorded, [fact for fact in decision.facts if fact.audience != NOBODY])
+                told = [fact for fact in decision.facts if fact.audience != NOBODY]
+                self.accept(recorded, told, names_around(self.table, decision))
                 self.table = decision.table
         self.require_end()
 
@@ -99,6 +106,8 @@ class Rerun:
             recorded.player or bot not in table.roster.bots or not _moves(table, command)
         ):
             raise Wrong(f"Its command cannot have come from a bot in seat {bot}.", self.done + 1)
+        if isinstance(command, c.Sit) and command.table != (command.commit and self.record.table):
+            raise Wrong("Its commitment is bound to another table.", self.done + 1)
         if isinstance(command, c.Sit | c.AddBot):
             table = self._with_retired_seats(table)
         actor = Actor(recorded.player, bot)
@@ -114,12 +123,12 @@ class Rerun:
         self.dealt += counter.startswith("deal/")
         return face(key, counter, index, sides)
 
-    def accept(self, recorded: RecordedCommand, facts: Sequence[Fact]) -> None:
+    def accept(self, recorded: RecordedCommand, facts: Sequence[Fact], names: SeatNames) -> None:
         events = self.record.events
         for n, fact in enumerate(facts, self.done + 1):
             if n > len(events):
                 raise Wrong(f"The record ends, but the rules go on to {type_of(fact.event)}.", n)
-            compare(fact, events[n - 1], recorded.at, n)
+            compare(fact, events[n - 1], recorded.at, n, names)
         if len(facts) != recorded.events:
             n = self.done + min(len(facts), recorded.events) + 1
             raise Wrong(f"A command there causes {len(facts)} events, not {recorded.events}.", n)
@@ -130,8 +139,27 @@ def _moves(table: Table, command: Command) -> bool:
     return type(command) in table.game.command_types
 
 
-def compare(fact: Fact, event: RecordedEvent, at: str, n: int) -> None:
-    expected = (type_of(fact.event), fact.rolls, seen_by(fact.audience), at, fact.text)
+def _require_known(whose: str, version: int, versions: Collection[int]) -> None:
+    """It fails rather than goes unchecked, or the claim would excuse any forgery."""
+    if version not in versions:
+        raise Wrong(
+            f"It claims version {version} of {whose}, and this release knows only up to {max(versions)}. "
+            "Unless a newer release made the record, and verifies it, there is no such version.",
+            1,
+        )
+
+
+def names_around(before: Table, decision: Decision) -> SeatNames:
+    """The names that a command's events may use, of seats that it filled or emptied too."""
+    earlier, later = before.roster.names, decision.table.roster.names
+    return later if later is earlier else earlier | later
+
+
+def compare(fact: Fact, event: RecordedEvent, at: str, n: int, names: SeatNames) -> None:
+    text = fact.text
+    if event.text != text and event.text in fact.event.former_wordings(names):
+        text = event.text
+    expected = (type_of(fact.event), fact.rolls, seen_by(fact.audience), at, text)
     found = (event.type, event.rolls, event.seen_by, event.at, event.text)
     if expected == found and same(fact.event, write(event.data)):
         return
@@ -139,7 +167,7 @@ def compare(fact: Fact, event: RecordedEvent, at: str, n: int) -> None:
         {"type": event.type, "rolls": event.rolls, "data": event.data}
         | {"seen_by": event.seen_by, "at": event.at, "text": event.text},
         {"type": expected[0], "rolls": fact.rolls, "data": parse(json.encode(fact.event).decode())}
-        | {"seen_by": expected[2], "at": at, "text": fact.text},
+        | {"seen_by": expected[2], "at": at, "text": text},
     )
     if path.endswith(".seal"):
         raise Wrong("Its seal does not fit the secret move that the record gives for it.", n)

@@ -4,16 +4,23 @@ import re
 from typing import Any
 
 from domain.audit.findings import Check, Wrong, counted, quoted
-from domain.audit.record import Record, RecordedEvent
+from domain.audit.record import ENDINGS, Record, RecordedEvent
 from domain.games import GAMES
 from domain.kernel.audience import HIGHEST_SEAT
 from domain.kernel.dice import commitment
+from domain.kernel.game import AnyGame
 
 _is_seed = re.compile("[0-9a-f]{64}").fullmatch
 
 
 def field(event: RecordedEvent, name: str) -> Any:
     return event.data.get(name) if isinstance(event.data, dict) else None
+
+
+def game_of(record: Record) -> AnyGame | None:
+    """The version that the record claims or, if there is no such version, the newest."""
+    game = GAMES.get(record.game)
+    return game and game.versions.get(record.rules_version, game)
 
 
 def _of_type(record: Record, *types: str) -> list[tuple[int, RecordedEvent]]:
@@ -34,7 +41,7 @@ def check_structure(record: Record) -> Check:
     if record.rules_version < 1:
         raise Wrong(f"There never was a rules version {record.rules_version}.", 1)
     _check_events(record)
-    if len(_of_type(record, "table.finished", "table.abandoned")) != 1:
+    if len(_of_type(record, *ENDINGS)) != 1:
         raise Wrong("The table must end, and only once.", len(record.events) + 1)
     caused = sum(command.events for command in record.commands)
     if caused != len(record.events):
@@ -67,7 +74,7 @@ def _check_events(record: Record) -> None:
 def _check_secrecy(record: Record) -> None:
     """Closed secrets excuse some checks, so the claim itself is held to the events."""
     opened = _of_type(record, "table.secrets_opened")
-    game = GAMES.get(record.game)
+    game = game_of(record)
     if not record.secrets_open and opened:
         raise Wrong("It opens the secrets that the record says are closed.", opened[0][0])
     if not record.secrets_open and game is not None and game.keeper is None:
@@ -81,7 +88,7 @@ def seed_bytes(seed: str | None, name: str) -> bytes:
 
 
 def check_seeds(record: Record) -> Check:
-    seeds = [("seed", record.seed, "commitment", ["table.finished", "table.abandoned"])]
+    seeds = [("seed", record.seed, "commitment", [*ENDINGS])]
     if record.secrets_open or record.secret_seed is not None:
         seeds.append(("secret_seed", record.secret_seed or "", "secret_commitment", ["table.secrets_opened"]))
     for name, seed, promise, revealing in seeds:

@@ -1,26 +1,21 @@
 """Every check of a record. One that cannot be made says so, and never counts as passed."""
 
-import re
 from collections.abc import Callable, Collection, Sequence
 from functools import partial
-from typing import TypeAlias
 
 from domain.audit.closed_rerun import ClosedRerun
 from domain.audit.dice_check import check_dice
 from domain.audit.feed_check import check_feed
 from domain.audit.findings import Check, Wrong, counted, quoted
-from domain.audit.reading import SignedRecord
+from domain.audit.reading import SignedReceipt, SignedRecord
+from domain.audit.receipt_check import check_receipts
 from domain.audit.record import Record
 from domain.audit.rerun import Rerun
-from domain.audit.structure import check_seeds, check_structure, field
-from domain.games import GAMES
+from domain.audit.share_check import check_shares
+from domain.audit.signatures import SignatureTest, signer_of
+from domain.audit.structure import check_seeds, check_structure, field, game_of
 from domain.kernel.feed import FeedEvent
 from domain.kernel.game import AnyGame
-
-# Takes a public key, a signature and a message.
-SignatureTest: TypeAlias = Callable[[bytes, bytes, bytes], bool]
-
-_is_hex = re.compile("([0-9a-f]{2})+").fullmatch
 
 
 def verify(
@@ -28,15 +23,20 @@ def verify(
     is_signed: SignatureTest,
     keys: Collection[str] = (),
     feeds: Sequence[Sequence[FeedEvent]] = (),
+    receipts: Sequence[SignedReceipt] = (),
 ) -> list[Check]:
+    """Raises `Unreadable` for a receipt that is damaged, or is not of this table."""
     record = signed.record
+    receipt_checks = list(check_receipts(record, receipts, is_signed, keys))
     return [
         _made("signature", partial(_check_signature, signed, is_signed, keys)),
         _made("structure", partial(check_structure, record)),
         _made("seed", partial(check_seeds, record)),
+        _made("shares", partial(check_shares, record)),
         _made("dice", partial(check_dice, record)),
         *_rules_checks(record),
         *(_made("feed", partial(check_feed, record, feed)) for feed in feeds),
+        *receipt_checks,
     ]
 
 
@@ -48,14 +48,7 @@ def _made(name: str, check: Callable[[], Check]) -> Check:
 
 
 def _check_signature(signed: SignedRecord, is_signed: SignatureTest, keys: Collection[str]) -> Check:
-    signature = signed.record.signature
-    if signature is None:
-        raise Wrong("The record is not signed.")
-    key, value = signature.public_key, signature.value
-    if signature.algorithm != "Ed25519" or not (_is_hex(key) and _is_hex(value)):
-        raise Wrong("It is not an Ed25519 key and signature in lowercase hex.")
-    if not is_signed(bytes.fromhex(key), bytes.fromhex(value), signed.message):
-        raise Wrong("It does not fit the record, which has changed since it was signed.")
+    key = signer_of("record", signed.record.signature, signed.message, is_signed)
     if keys and key not in keys:
         raise Wrong(f"The record is signed by {key}, which is not a key that you gave.")
     whose = "a key that you gave" if keys else "the key in the record. To know whose that is, give --key"
@@ -63,15 +56,11 @@ def _check_signature(signed: SignedRecord, is_signed: SignatureTest, keys: Colle
 
 
 def _rules_checks(record: Record) -> list[Check]:
-    game = GAMES.get(record.game)
+    game = game_of(record)
     if game is None:
-        checks = [
-            Check("rules", "unchecked", f"This release has no game {quoted(record.game)} to run again.")
-        ]
+        checks = [Check("rules", "unchecked", f"No game {quoted(record.game)} is installed to run it again.")]
     else:
         checks = [_made("rules", partial(_rerun if record.secrets_open else _rerun_closed, record, game))]
-        if record.rules_version != game.rules_version:
-            checks = [_under_other_rules(record, game, checks[0])]
     if not record.secrets_open:
         detail = "The game master has not opened them: her moves, secret dice and seed are not in the record."
         checks.append(Check("secrets", "unchecked", detail))
@@ -82,7 +71,9 @@ def _rerun(record: Record, game: AnyGame) -> Check:
     rerun = Rerun(record, game)
     rerun.run()
     seals = sum(field(event, "seal") is not None for event in record.events)
-    detail = "Run again, the commands give the same events"
+    versions = dict.fromkeys((record.rules_version, rerun.table.game.rules_version))
+    under = " and then ".join(map(str, versions))
+    detail = f"Run again under rules version {under}, the commands give the same events"
     if seals or rerun.dealt:
         detail += (
             f", with {counted(rerun.dealt, 'card')} dealt from the seed and {counted(seals, 'seal')} opened"
@@ -106,14 +97,3 @@ def _rerun_closed(record: Record, game: AnyGame) -> Check:
             " and so can a forgery: ask her to open her secrets."
         )
     return Check("rules", "unchecked", detail, odd[0] if odd else None)
-
-
-def _under_other_rules(record: Record, game: AnyGame, tried: Check) -> Check:
-    """The attempt proves nothing, but it shows a reader where to look if the version is a forger's excuse."""
-    detail = (
-        f"The record is of rules version {record.rules_version} and this release has {game.rules_version}, "
-        "so its moves, deals and seals need another release."
-    )
-    if tried.event is not None:
-        detail += f" Under these rules it first differs at event {tried.event}: {tried.detail}"
-    return Check("rules", "unchecked", detail, tried.event)

@@ -25,6 +25,10 @@ class Roll(Struct, frozen=True):
     index: Annotated[int, Meta(description="The first die's place in that sequence, from 0.")]
 
 
+def faces_of(rolls: Iterable[Roll], label: str) -> tuple[int, ...]:
+    return tuple([die for roll in rolls if roll.label == label for die in roll.dice])
+
+
 def face(key: bytes, counter: str, index: int, sides: int) -> int:
     fair_limit = 2**32 - 2**32 % sides
     for attempt in forever():
@@ -43,6 +47,16 @@ def mix_in(mix: bytes, entropy: str) -> bytes:
     return hashlib.sha256(mix + entropy.encode()).digest()
 
 
+def share_commitment(table_id: str, share: str) -> str:
+    return hashlib.sha256(f"vespers-share/1:{table_id}:{share}".encode()).hexdigest()
+
+
+def with_shares(mix: bytes, shares: Mapping[int, str]) -> bytes:
+    """In order of seat, so that whoever orders their arrival has nothing to choose between."""
+    added = b"".join(bytes([seat]) + bytes.fromhex(shares[seat]) for seat in sorted(shares))
+    return hashlib.sha256(mix + added).digest() if added else mix
+
+
 def dice_key(seed: bytes, mix: bytes) -> bytes:
     return hmac.digest(seed, b"dice:" + mix, "sha256")
 
@@ -58,31 +72,48 @@ def advanced(counters: Mapping[str, int], rolls: Iterable[Roll]) -> dict[str, in
     return after
 
 
+class Keys(Struct, frozen=True):
+    """`by_seat` is set at a table with shares, where each seat's rolls have counters of their own."""
+
+    rolls: bytes = b""
+    secret_rolls: bytes = b""
+    deals: bytes = b""
+    by_seat: bool = False
+
+
 class Dice:
     """The dice of one command."""
 
-    __slots__ = ("_key", "_secret_key", "_source", "counters", "drawn")
+    __slots__ = ("_keys", "_source", "counters", "drawn")
 
-    def __init__(
-        self, key: bytes, secret_key: bytes, counters: Mapping[str, int], source: FaceSource = face
-    ) -> None:
-        self._key = key
-        self._secret_key = secret_key
+    def __init__(self, keys: Keys, counters: Mapping[str, int], source: FaceSource = face) -> None:
+        self._keys = keys
         self._source = source
         self.counters = counters
         self.drawn: list[Roll] = []
 
     def roll(
-        self, label: str, count: int = 1, *, sides: int = 6, owner: int | None = None, secret: bool = False
+        self,
+        label: str,
+        count: int = 1,
+        *,
+        sides: int = 6,
+        seat: int | None = None,
+        owner: int | None = None,
+        secret: bool = False,
     ) -> Roll:
-        """Dice that only one seat sees need an `owner`, so that they never shift anyone else's.
+        """Give `seat` for dice that a seat rolls in the open, so that nobody can take her good faces.
 
+        Dice that only one seat sees need an `owner` instead, so that they never shift anyone else's.
         `secret` draws from the second seed, which stays closed until the game's keeper opens it.
         """
+        keys = self._keys
+        if owner is None and keys.by_seat:
+            owner = seat
         counter = label if owner is None else f"{label}/{owner}"
-        key = self._key
+        key = keys.rolls
         if secret:
-            counter, key = SECRET_PREFIX + counter, self._secret_key
+            counter, key = SECRET_PREFIX + counter, keys.secret_rolls
         first = self.counters.get(counter, 0)
         dice = tuple([self._source(key, counter, first + i, sides) for i in range(count)])
         roll = Roll(label, sides, dice, counter, first)
@@ -90,10 +121,16 @@ class Dice:
         self.drawn.append(roll)
         return roll
 
+    def roll_each(self, label: str, count: int, seats: Sequence[int]) -> list[Roll]:
+        """`count` dice for each of `seats`, in order: one roll, unless seats have their own counters."""
+        if self._keys.by_seat:
+            return [self.roll(label, count, seat=seat) for seat in seats]
+        return [self.roll(label, count * len(seats))]
+
     def deal(self, label: str, cards: Sequence[T], count: int) -> list[T]:
         """Draws without replacement. A label serves once a table.
 
         The draws are in no event's `rolls`, since a card's place in what is left betrays earlier cards.
         """
-        deck = list(cards)
-        return [deck.pop(self._source(self._key, f"deal/{label}", i, len(deck)) - 1) for i in range(count)]
+        deck, key = list(cards), self._keys.deals
+        return [deck.pop(self._source(key, f"deal/{label}", i, len(deck)) - 1) for i in range(count)]

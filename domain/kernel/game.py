@@ -53,13 +53,24 @@ class Chance(Protocol):
 
 
 class Game(ABC, Generic[S, V, Options]):
-    """Pure rules over an immutable state `S`, seen by each viewer as a `V`. Times are game time."""
+    """Pure rules over an immutable state `S`, seen by each viewer as a `V`. Times are game time.
+
+    An instance is one version of the rules. The newest is handed the earlier ones, each a subclass that
+    overrides what was different then: `GAME = Chess(ChessVersion1())`. All versions share their types, so a
+    field or option that only later versions have defaults to `msgspec.UNSET`, which is never written.
+    """
 
     id: ClassVar[str]
     title: ClassVar[str]
     author: ClassVar[str]
     summary: ClassVar[str]
-    rules_version: ClassVar[int]
+    rules_version: ClassVar[int] = 1
+    # What this version changed, in a sentence for hosts.
+    rules_changes: ClassVar[str] = "The first rules."
+    # This version's numbers and switches, which the rules read as `play.rules`.
+    rules: ClassVar[Any] = None
+    # Withdraws this version, as for a security fix: its unfinished tables move on to that one, by an event.
+    replaced_by: ClassVar[int | None] = None
     schema_prefix: ClassVar[str]
     roles: ClassVar[tuple[Role, ...]]
     state_type: ClassVar[type[Struct]]
@@ -73,10 +84,16 @@ class Game(ABC, Generic[S, V, Options]):
     other_schemas: ClassVar[tuple[type[Struct], ...]] = ()
     # The role whose secrets outlast the game until she opens them. Without one, the end opens all.
     keeper: ClassVar[str | None] = None
-    # With a keeper: the sides of each label that a public event may roll. A closed record is held to it.
+    # With a keeper: the sides of each label that a public event may roll. A closed record is held to it,
+    # and to `Event.shows_truly`. Such a roll belongs to its event's `seat`, if the event has one.
     public_dice: ClassVar[Mapping[str, int]] = {}
     # For a game whose characters last from table to table in a campaign.
     careers: ClassVar[AnyCareers | None] = None
+
+    def __init__(self, *earlier: "Game[S, V, Options]") -> None:
+        self.versions = {game.rules_version: game for game in (*earlier, self)}
+        for game in earlier:
+            game.versions = self.versions
 
     @cached_property
     def command_types(self) -> frozenset[type[Command]]:

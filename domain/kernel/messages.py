@@ -1,11 +1,12 @@
 """The bases of commands and events, and the types of users' text."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Annotated, Any, TypeAlias
 
 from msgspec import Meta, Struct
 
 from domain.kernel.audience import HIGHEST_SEAT
+from domain.kernel.dice import Roll
 
 MAX_NAME = 60
 MAX_LINE = 500
@@ -29,6 +30,7 @@ Name = Annotated[str, Meta(min_length=1, max_length=MAX_NAME), _NOT_BLANK]
 Line = Annotated[str, Meta(min_length=1, max_length=MAX_LINE), _NO_NUL]
 Text = Annotated[str, Meta(min_length=1, max_length=MAX_TEXT), _NO_NUL]
 Token = Annotated[str, Meta(max_length=200), _ONE_LINE]
+Hex32 = Annotated[str, matching("[0-9a-f]{64}", "of 64 lowercase hex digits")]
 SeatNumber = Annotated[int, Meta(ge=1, le=HIGHEST_SEAT)]
 
 SeatNames: TypeAlias = Mapping[int, str]
@@ -50,6 +52,14 @@ class Event(Struct, frozen=True, tag_field="type"):
     def narrate(self, names: SeatNames) -> str:
         """The event in words. It sees only its own fields, so the words hide what the event hides."""
         raise NotImplementedError
+
+    def former_wordings(self, names: SeatNames) -> Iterable[str]:
+        """What `narrate` gave in earlier releases. A record may hold one of these, and no other text."""
+        return ()
+
+    def shows_truly(self, rolls: Sequence[Roll]) -> bool:
+        """Whether its fields tell these rolls as they fell. Asked where closed secrets prevent a re-run."""
+        return not rolls
 
 
 def type_of(message: Command | Event | type[Any]) -> str:

@@ -1,5 +1,5 @@
 from collections.abc import Callable, Mapping
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from domain.kernel.audience import Audience
 from domain.kernel.dice import Dice, Roll, seal
@@ -12,7 +12,7 @@ S = TypeVar("S")
 class Play(Generic[S]):
     """One command in progress, as a game sees it. `state` follows each emitted event, so rules can chain."""
 
-    __slots__ = ("_evolve", "_seed", "dice", "facts", "names", "now", "roles", "state")
+    __slots__ = ("_evolve", "_seed", "dice", "facts", "names", "now", "roles", "rules", "state")
 
     def __init__(
         self,
@@ -23,8 +23,10 @@ class Play(Generic[S]):
         seed: bytes,
         roles: Mapping[int, str],
         names: SeatNames,
+        rules: Any,
     ) -> None:
         self.state = state
+        self.rules = rules
         self.now = now
         self.dice = dice
         self.roles = roles

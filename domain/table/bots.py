@@ -14,7 +14,7 @@ def awaited_bot(table: Table) -> int | None:
 
 def bot_seed(table: Table, position: Position, seat: int) -> bytes:
     """Unguessable by the other players, yet the same in every run of a practice table."""
-    return hmac.digest(table.seeds.key, f"bot:{seat}:{position.n(seat)}".encode(), "sha256")
+    return hmac.digest(table.seeds.keys.rolls, f"bot:{seat}:{position.n(seat)}".encode(), "sha256")
 
 
 def bot_command(table: Table, seat: int, chance: Chance) -> Command:

@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 from msgspec import Meta
 
-from domain.kernel.messages import Command, Name, SeatNumber, Text, Token
+from domain.kernel.messages import Command, Hex32, Name, SeatNumber, Text, Token
 
 
 class Start(Command, frozen=True, tag="table.start"):
@@ -71,6 +71,12 @@ class OpenSecrets(Command, frozen=True, tag="table.open_secrets"):
     """After the end, open the game master's secrets and secret dice to all at the table."""
 
 
+class Reveal(Command, frozen=True, tag="table.reveal"):
+    """Reveal the share of the dice that you committed to: once the game has started, and before you move."""
+
+    share: Hex32
+
+
 TABLE_COMMANDS: tuple[type[Command], ...] = (
     Start,
     Pause,
@@ -85,6 +91,7 @@ TABLE_COMMANDS: tuple[type[Command], ...] = (
     TakeSeat,
     NewInvite,
     OpenSecrets,
+    Reveal,
 )
 
 
@@ -93,11 +100,15 @@ class Create(Command, frozen=True, tag="table.create"):
 
 
 class Sit(Command, frozen=True, tag="table.sit"):
+    """Takes a seat. A `commit` is bound to the table's id, so it comes with that as `table`."""
+
     role: str
     name: Name | None = None
     entropy: str | None = None
     sheet: dict[str, Any] | None = None
     character: str | None = None
+    commit: Hex32 | None = None
+    table: str | None = None
 
 
 class Expire(Command, frozen=True, tag="table.expire"):
@@ -121,4 +132,11 @@ class Close(Command, frozen=True, tag="table.close"):
     """Abandons the table at the word of its campaign's game master."""
 
 
-SERVER_COMMANDS: tuple[type[Command], ...] = (Create, Sit, Expire, Extend, Evict, Close)
+class Upgrade(Command, frozen=True, tag="table.upgrade"):
+    """Moves the table to these versions of the game's rules and of the table's own."""
+
+    rules_version: int
+    table_rules_version: int
+
+
+SERVER_COMMANDS: tuple[type[Command], ...] = (Create, Sit, Expire, Extend, Evict, Close, Upgrade)

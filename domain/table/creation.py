@@ -2,16 +2,18 @@ import hashlib
 import hmac
 from typing import Any
 
-from msgspec import Struct, json
+from msgspec import UNSET, Struct, json
 from msgspec.structs import asdict
 
 from domain.kernel.audience import NOBODY, PUBLIC
 from domain.kernel.dice import commitment
 from domain.kernel.feed import Fact
 from domain.kernel.game import AnyGame
+from domain.kernel.refusal import Refused
 from domain.table.decision import Decision
 from domain.table.events import Created, SeedsDrawn, Visibility
 from domain.table.evolve import laid
+from domain.table.rules import TABLE_RULES
 from domain.table.state import Table
 
 
@@ -25,10 +27,31 @@ class Setup(Struct, frozen=True, kw_only=True):
     practice_seed: str | None = None
     campaign: str | None = None
     options: Any = None
+    rules_version: int | None = None
+
+
+def pinned_options(game: AnyGame, options: Any) -> dict[str, Any]:
+    """Defaults are written out, so that a later release may change them."""
+    written = {name: value for name, value in asdict(game.pin(options)).items() if value is not UNSET}
+    pinned: dict[str, Any] = json.decode(json.encode(written))
+    return pinned
+
+
+def _chosen_version(game: AnyGame, version: int) -> AnyGame:
+    offered = [number for number, rules in game.versions.items() if not rules.replaced_by]
+    if version not in offered:
+        why = "was withdrawn" if version in game.versions else "does not exist"
+        raise Refused(
+            "no-such-version",
+            f"Rules version {version} of {game.title} {why}. Choose from: {', '.join(map(str, offered))}.",
+        )
+    return game.versions[version]
 
 
 def create(game: AnyGame, setup: Setup, randomness: bytes, now: int) -> Decision:
-    options = game.pin(game.options_type() if setup.options is None else setup.options)
+    if setup.rules_version is not None:
+        game = _chosen_version(game, setup.rules_version)
+    table_rules = max(TABLE_RULES)
     seeded = setup.practice_seed is not None
     source = randomness if setup.practice_seed is None else setup.practice_seed.encode()
     seed, secret_seed = _derived("seed", source), _derived("secret seed", source)
@@ -45,8 +68,8 @@ def create(game: AnyGame, setup: Setup, randomness: bytes, now: int) -> Decision
         campaign=setup.campaign,
         commitment=commitment(seed),
         secret_commitment=commitment(secret_seed),
-        # Defaults are written out, so that a later release may change them.
-        options=json.decode(json.encode(asdict(options))),
+        options=pinned_options(game, game.options_type() if setup.options is None else setup.options),
+        table_rules_version=table_rules if table_rules > 1 else UNSET,
     )
     decision = Decision(laid(game, created, now), now)
     decision.facts.append(Fact(created, PUBLIC, created.narrate({})))

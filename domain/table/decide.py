@@ -5,7 +5,7 @@ from domain.kernel.dice import FaceSource, face
 from domain.kernel.messages import Command, type_of
 from domain.kernel.refusal import Forbidden, Refused
 from domain.table import commands as c
-from domain.table import lifecycle, seating, timing
+from domain.table import lifecycle, seating, shares, timing, upgrades
 from domain.table.decision import Decision
 from domain.table.events import Said
 from domain.table.state import Actor, Table
@@ -15,7 +15,7 @@ def decide(table: Table, actor: Actor, command: Command, now: int, faces: FaceSo
     """Raises `Refused`, or returns the events. The caller applies `Expire` first when a deadline is past."""
     decision = Decision(table, now, faces)
     if type(command) in table.game.command_types:
-        _play(decision, actor.bot_seat or table.roster.viewer(actor.player).seat, command)
+        _play(decision, actor, command)
     elif actor.player is None:
         _server_command(decision, command)
     else:
@@ -23,8 +23,9 @@ def decide(table: Table, actor: Actor, command: Command, now: int, faces: FaceSo
     return decision
 
 
-def _play(decision: Decision, seat: int, command: Command) -> None:
+def _play(decision: Decision, actor: Actor, command: Command) -> None:
     table = decision.table
+    seat = actor.bot_seat or table.roster.viewer(actor.player).seat
     game, status = table.game, table.roster.status
     if not seat:
         raise Forbidden("not-seated", "Only a seated player can move the game.")
@@ -34,6 +35,8 @@ def _play(decision: Decision, seat: int, command: Command) -> None:
         raise Refused("stale-ask", "The decision that this command answers is over. Look at the table again.")
     decision.play(game.decide, seat, command)
     if status == "playing":
+        if actor.player is not None:
+            shares.lapse_if_moved(decision, seat)
         timing.note_activity(decision)
         lifecycle.finish_if_over(decision)
 
@@ -47,6 +50,8 @@ def _server_command(decision: Decision, command: Command) -> None:
         case c.Close():
             if not decision.table.roster.ended:
                 lifecycle.abandon(decision, "campaign")
+        case c.Upgrade():
+            upgrades.upgrade(decision, command)
         case c.Evict():
             seating.evict(decision, command.player)
         case _:
@@ -69,6 +74,8 @@ def _table_command(decision: Decision, player: str, command: Command) -> None:
             lifecycle.withdraw(decision, player)
         case c.OpenSecrets():
             lifecycle.open_secrets(decision, player)
+        case c.Reveal():
+            shares.reveal(decision, player, command.share)
         case c.Sit():
             seating.sit(decision, player, command)
         case c.Leave():

@@ -31,10 +31,10 @@ class Decision:
     def play(self, rule: Callable[..., None], *arguments: Any) -> None:
         """Runs one of the game's rules, which takes a `Play` and then `arguments`."""
         table = self.table
-        seeds, roster = table.seeds, table.roster
-        dice = Dice(seeds.key, seeds.secret_key, table.counters, self._faces)
+        game, seeds, roster = table.game, table.seeds, table.roster
+        dice = Dice(seeds.keys, table.counters, self._faces)
         now = table.clock.game_time(self.now)
-        play = Play(table.state, table.game.evolve, now, dice, seeds.seed, roster.roles, roster.names)
+        play = Play(table.state, game.evolve, now, dice, seeds.seed, roster.roles, roster.names, game.rules)
         try:
             rule(play, *arguments)
         except Refused as refusal:

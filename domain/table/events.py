@@ -1,12 +1,16 @@
 """What happens at any table. People appear by seat and by id, so no account's name is stored."""
 
-from typing import Any, Literal, TypeAlias
+from typing import Annotated, Any, Literal, TypeAlias
+
+from msgspec import UNSET, Meta, UnsetType
 
 from domain.kernel.messages import Event, SeatNames
 
 Motion: TypeAlias = Literal["start", "pause", "resume", "abandon"]
 AbandonReason: TypeAlias = Literal["host", "agreed", "expired", "campaign"]
 Visibility: TypeAlias = Literal["private", "public"]
+Commit = Annotated[str | UnsetType, Meta(description="To her share of the dice, if she has one.")]
+CommitTable = Annotated[str | UnsetType, Meta(description="The id that `commit` is bound to.")]
 
 
 class TableEvent(Event, frozen=True):
@@ -29,6 +33,9 @@ class Created(TableEvent, frozen=True, tag="table.created"):
     commitment: str
     secret_commitment: str
     options: dict[str, Any]
+    table_rules_version: Annotated[
+        int | UnsetType, Meta(description="Of the rules for votes, seats and deadlines. Left out, it is 1.")
+    ] = UNSET
 
     def narrate(self, names: SeatNames) -> str:
         return f"The table “{self.name}” is laid."
@@ -52,6 +59,8 @@ class Seated(TableEvent, frozen=True, tag="table.seated"):
     player: str | None
     entropy: str | None
     character: str | None
+    commit: Commit = UNSET
+    table: CommitTable = UNSET
 
     def narrate(self, names: SeatNames) -> str:
         return f"{self.name} sits down{'' if self.player else ', played by a bot'}."
@@ -79,11 +88,13 @@ class Left(TableEvent, frozen=True, tag="table.left"):
 
 
 class SeatTaken(TableEvent, frozen=True, tag="table.seat_taken"):
-    """A seat passed to another player, or its player came back."""
+    """A seat passed to another player, or its player came back. In the lobby, its commitment is replaced."""
 
     seat: int
     player: str
     returned: bool
+    commit: Commit = UNSET
+    table: CommitTable = UNSET
 
     def narrate(self, names: SeatNames) -> str:
         name = names[self.seat]
@@ -180,6 +191,38 @@ class Started(TableEvent, frozen=True, tag="table.started"):
         return "The game begins."
 
 
+class ShareRevealed(TableEvent, frozen=True, tag="table.share_revealed"):
+    """A seat revealed the share that it committed to. Every later die depends on it."""
+
+    seat: int
+    share: str
+
+    def narrate(self, names: SeatNames) -> str:
+        return f"{names[self.seat]} adds her share to the dice."
+
+
+class ShareLapsed(TableEvent, frozen=True, tag="table.share_lapsed"):
+    """A seat moved before revealing its share, which now never counts."""
+
+    seat: int
+
+    def narrate(self, names: SeatNames) -> str:
+        return f"{names[self.seat]} plays on without adding her share to the dice."
+
+
+class RulesChanged(TableEvent, frozen=True, tag="table.rules_changed"):
+    """The table's rules were withdrawn, and these versions apply from here on."""
+
+    rules_version: int
+    table_rules_version: int
+
+    def narrate(self, names: SeatNames) -> str:
+        return (
+            f"The rules have been corrected. Play goes on under version {self.rules_version} of the game "
+            f"and version {self.table_rules_version} of the table's rules."
+        )
+
+
 class Paused(TableEvent, frozen=True, tag="table.paused"):
     """Play and every clock stand still."""
 
@@ -262,6 +305,9 @@ TABLE_EVENTS: tuple[type[Event], ...] = (
     Withdrew,
     Said,
     Started,
+    ShareRevealed,
+    ShareLapsed,
+    RulesChanged,
     Paused,
     Resumed,
     Extended,

@@ -8,12 +8,13 @@ from msgspec.structs import replace
 
 from domain.kernel.audience import PUBLIC
 from domain.kernel.clock import Clock
-from domain.kernel.dice import Roll, advanced, dice_key, mix_in
+from domain.kernel.dice import Keys, Roll, advanced, dice_key, mix_in, with_shares
 from domain.kernel.game import AnyGame, Outcome
 from domain.kernel.messages import Event
 from domain.table import events as e
 from domain.table.roster import Consent, Roster, Seat, Status, Vote
-from domain.table.state import Seeds, Table
+from domain.table.rules import TABLE_RULES
+from domain.table.state import Seeds, Share, Table
 
 
 @lru_cache(maxsize=16)
@@ -24,10 +25,12 @@ def _shared_options(game: AnyGame, encoded: bytes) -> tuple[dict[str, Any], Any]
 
 
 def laid(game: AnyGame, created: e.Created, at: int) -> Table:
+    """`game` may be any version: the event says which applies."""
+    game, rules = game.versions[created.rules_version], TABLE_RULES[created.table_rules_version or 1]
     pinned, options = _shared_options(game, json.encode(created.options))
     created = replace(created, options=pinned)
     turn_ms = None if created.turn_seconds is None else created.turn_seconds * 1000
-    return Table(game, created, options, at, Roster(created.host), game.initial(options, turn_ms))
+    return Table(game, rules, created, options, at, Roster(created.host), game.initial(options, turn_ms))
 
 
 def evolve(table: Table, event: Event, audience: int, rolls: tuple[Roll, ...], at: int) -> Table:
@@ -53,15 +56,18 @@ def _table_after(table: Table, event: e.TableEvent, at: int) -> Table:
         case e.IdleCounted():
             return replace(table, missed=event.missed, last_missed=event.last_missed)
         case e.SeedsDrawn():
-            drawn = map(bytes.fromhex, (event.seed, event.secret_seed, event.invite_key))
-            return replace(table, seeds=Seeds(*drawn))
+            seed, secret, invite = map(bytes.fromhex, (event.seed, event.secret_seed, event.invite_key))
+            return replace(table, seeds=Seeds(seed, secret, invite))
         case e.Extended():
             return replace(table, clock=replace(clock, behind=clock.behind + event.by_ms))
         case e.Started():
-            key, secret_key = dice_key(seeds.seed, seeds.mix), dice_key(seeds.secret_seed, seeds.mix)
-            return _become(
-                table, "playing", started_at=at, seeds=replace(seeds, key=key, secret_key=secret_key)
-            )
+            return _keyed(_become(table, "playing", started_at=at))
+        case e.ShareRevealed():
+            return _keyed(_with_share(table, event.seat, status="revealed", value=event.share))
+        case e.ShareLapsed():
+            return _with_share(table, event.seat, status="lapsed")
+        case e.RulesChanged():
+            return under_rules(table, event.rules_version, event.table_rules_version)
         case e.Paused():
             return _become(table, "paused", clock=Clock(clock.behind, at), missed=0)
         case e.Resumed():
@@ -73,10 +79,40 @@ def _table_after(table: Table, event: e.TableEvent, at: int) -> Table:
         case e.Seated(seat=seat, entropy=entropy):
             if entropy is not None:
                 seeds = replace(seeds, mix=mix_in(seeds.mix, entropy))
-            table = replace(table, seeds=seeds, highest_seat=max(table.highest_seat, seat))
+            table = _committed(replace(table, seeds=seeds, highest_seat=max(table.highest_seat, seat)), event)
+        case e.SeatTaken() if table.started_at is None:
+            table = _committed(table, event)
         case e.Unseated(seat=seat):
-            table = replace(table, messages_sent={**table.messages_sent, seat: 0})
+            table = _committed(replace(table, messages_sent={**table.messages_sent, seat: 0}), event)
     return replace(table, roster=_roster_after(table.roster, event))
+
+
+def under_rules(table: Table, rules_version: int, table_rules_version: int) -> Table:
+    return replace(table, game=table.game.versions[rules_version], rules=TABLE_RULES[table_rules_version])
+
+
+def _committed(table: Table, event: e.Seated | e.SeatTaken | e.Unseated) -> Table:
+    """Until the start, a seat has the commitment of whoever holds it."""
+    shares = {seat: share for seat, share in table.shares.items() if seat != event.seat}
+    if not isinstance(event, e.Unseated) and event.commit:
+        shares[event.seat] = Share(event.commit, event.table or "")
+    return replace(table, shares=shares)
+
+
+def _with_share(table: Table, seat: int, **changes: Any) -> Table:
+    return replace(table, shares={**table.shares, seat: replace(table.shares[seat], **changes)})
+
+
+def _keyed(table: Table) -> Table:
+    seeds = table.seeds
+    mix = with_shares(seeds.mix, {seat: share.value for seat, share in table.shares.items() if share.value})
+    keys = Keys(
+        rolls=dice_key(seeds.seed, mix),
+        secret_rolls=dice_key(seeds.secret_seed, mix),
+        deals=dice_key(seeds.seed, seeds.mix),
+        by_seat=bool(table.shares),
+    )
+    return replace(table, seeds=replace(seeds, keys=keys))
 
 
 def _become(table: Table, status: Status, **changes: Any) -> Table:

@@ -1,5 +1,7 @@
 """Sitting down, watching, leaving, and passing a seat on."""
 
+from msgspec import UNSET
+
 from domain.kernel.audience import HIGHEST_SEAT, PUBLIC, reaches
 from domain.kernel.game import Role
 from domain.kernel.refusal import Forbidden, Refused
@@ -11,7 +13,6 @@ from domain.table.roster import Consent, Seat
 from domain.table.state import Table
 
 SPECTATOR = "spectator"
-MAX_SPECTATORS = 100
 
 
 def _role(table: Table, role_id: str) -> Role:
@@ -39,13 +40,18 @@ def sit(decision: Decision, player: str, command: Sit) -> None:
         raise wrong_status(table, "join")
     if player in roster.players:
         raise Refused("already-seated", f"You already hold seat {roster.players[player].seat}.")
+    if command.commit is not None and (command.role == SPECTATOR or roster.status != "lobby"):
+        raise Refused(
+            "commit-refused",
+            "Only a seat taken in the lobby has a share in the dice. Leave out `commit`.",
+        )
     if command.role == SPECTATOR:
         _watch(decision, player)
         return
     role = _role(table, command.role)
     for seat in roster.takeable(player):
         if seat.role == role.id:
-            take_seat(decision, player, seat.number)
+            decision.emit(e.SeatTaken(seat.number, player, seat.away == player, *_pledge(command)), PUBLIC)
             return
     if roster.status != "lobby":
         raise Refused(
@@ -55,12 +61,16 @@ def sit(decision: Decision, player: str, command: Sit) -> None:
     _add_seat(decision, role, player, command)
 
 
+def _pledge(command: Sit) -> tuple[e.Commit, e.CommitTable]:
+    return (command.commit, command.table or "") if command.commit else (UNSET, UNSET)
+
+
 def _watch(decision: Decision, player: str) -> None:
-    spectators = decision.table.roster.spectators
+    spectators, most = decision.table.roster.spectators, decision.table.rules.most_spectators
     if player in spectators:
         raise Refused("already-watching", "You are already a spectator here.")
-    if len(spectators) >= MAX_SPECTATORS:
-        raise Refused("table-full", f"A table lists at most {MAX_SPECTATORS} spectators.")
+    if len(spectators) >= most:
+        raise Refused("table-full", f"A table lists at most {most} spectators.")
     decision.emit(e.SpectatorJoined(player), PUBLIC)
 
 
@@ -98,7 +108,8 @@ def _add_seat(decision: Decision, role: Role, player: str | None, command: Sit) 
     name = (command.name or "").strip() or next(unused, f"{role.id.capitalize()} {number}")
     if name.casefold() in taken:
         raise Refused("name-taken", f"Someone at this table is already called “{name}”.")
-    decision.emit(e.Seated(number, role.id, name, player, command.entropy, command.character), PUBLIC)
+    seated = e.Seated(number, role.id, name, player, command.entropy, command.character, *_pledge(command))
+    decision.emit(seated, PUBLIC)
     decision.play(table.game.seat, number, command.sheet)
 
 

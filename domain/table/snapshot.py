@@ -8,11 +8,11 @@ from msgspec import Raw, defstruct, json
 from msgspec.structs import asdict, fields, replace
 
 from domain.kernel.game import AnyGame
-from domain.table.evolve import laid
+from domain.table.evolve import laid, under_rules
 from domain.table.state import Table
 
-# The game and its options follow from the first event, which is kept as `setup`.
-_KEPT = [field for field in fields(Table) if field.name not in ("game", "options")]
+# The options follow from the first event, which is kept as `setup`. The rules are kept as their versions.
+_KEPT = [field for field in fields(Table) if field.name not in ("game", "rules", "options")]
 
 
 @cache
@@ -22,11 +22,12 @@ def _decoder(game: AnyGame) -> json.Decoder[Any]:
 
 
 def packed(table: Table) -> bytes:
-    return json.encode((table.game.id, {field.name: getattr(table, field.name) for field in _KEPT}))
+    kept = {field.name: getattr(table, field.name) for field in _KEPT}
+    return json.encode((table.game.id, (table.game.rules_version, table.rules.version), kept))
 
 
 def unpacked(games: Mapping[str, AnyGame], snapshot: bytes) -> Table:
-    game_id, content = json.decode(snapshot, type=tuple[str, Raw])
+    game_id, versions, content = json.decode(snapshot, type=tuple[str, tuple[int, int], Raw])
     kept = _decoder(games[game_id]).decode(content)
-    table = laid(games[game_id], kept.setup, kept.created_at)
+    table = under_rules(laid(games[game_id], kept.setup, kept.created_at), *versions)
     return replace(table, **{**asdict(kept), "setup": table.setup})

@@ -1,12 +1,16 @@
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, Literal, TypeAlias
 
 from msgspec import Struct
 
 from domain.kernel.clock import Clock
+from domain.kernel.dice import Keys
 from domain.kernel.game import AnyGame, Outcome
 from domain.table.events import Created
 from domain.table.roster import Roster
+from domain.table.rules import TableRules
+
+ShareStatus: TypeAlias = Literal["committed", "revealed", "lapsed"]
 
 
 class Seeds(Struct, frozen=True):
@@ -14,21 +18,34 @@ class Seeds(Struct, frozen=True):
     secret_seed: bytes = b""
     invite_key: bytes = b""
     mix: bytes = b""
-    # Both follow from the seeds and `mix`; they are fixed when play starts.
-    key: bytes = b""
-    secret_key: bytes = b""
+    # They follow from the seeds, `mix` and the revealed shares, once play has started.
+    keys: Keys = Keys()
+
+
+class Share(Struct, frozen=True):
+    """A seat's share in the dice. `value` is known once it is revealed."""
+
+    commit: str
+    table: str
+    status: ShareStatus = "committed"
+    value: str | None = None
 
 
 class Table(Struct, frozen=True):
-    """All that the events of a table add up to. It never leaves the server."""
+    """All that the events of a table add up to. It never leaves the server.
+
+    `game` and `rules` are the versions now in force; `setup` has those that the table began with.
+    """
 
     game: AnyGame
+    rules: TableRules
     setup: Created
     options: Any
     created_at: int
     roster: Roster
     state: Any
     seeds: Seeds = Seeds()
+    shares: Mapping[int, Share] = {}
     counters: Mapping[str, int] = {}
     clock: Clock = Clock()
     messages_sent: Mapping[int, int] = {}

@@ -11,8 +11,6 @@ from domain.table.decision import Decision
 from domain.table.lifecycle import abandon, finish_if_over
 from domain.table.state import Table
 
-MISSES_BEFORE_PAUSE = 3
-
 _time = attrgetter("at")
 
 
@@ -47,7 +45,7 @@ def expire(decision: Decision) -> None:
     # Waits that ran side by side are one missed deadline, not several in a row.
     if deadline.seats and deadline.opened >= table.last_missed and not decision.table.roster.ended:
         decision.emit(e.IdleCounted(table.missed + 1, deadline.at), NOBODY)
-        if table.missed + 1 >= MISSES_BEFORE_PAUSE:
+        if table.missed + 1 >= table.rules.misses_before_pause:
             decision.emit(e.Paused("idle"), PUBLIC)
 
 

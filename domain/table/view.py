@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 from typing import Annotated, Any
 
-from msgspec import Meta, Raw, Struct, json
+from msgspec import UNSET, Meta, Raw, Struct, UnsetType, json
 from msgspec.structs import replace
 
 from domain.kernel.actions import Action
@@ -15,7 +15,7 @@ from domain.table.creation import invite
 from domain.table.events import Motion, Visibility
 from domain.table.offers import table_actions
 from domain.table.roster import Status
-from domain.table.state import Table
+from domain.table.state import ShareStatus, Table
 from domain.table.timing import deadlines, lobby_expiry
 
 _encode = json.Encoder().encode
@@ -44,6 +44,10 @@ class SeatView(Struct, frozen=True):
     bot: bool
     awaited: bool
     player: Person | None
+    share: Annotated[
+        ShareStatus | UnsetType | None,
+        Meta(description="Its share in the dice; null without a `commit`. Lists of tables leave it out."),
+    ] = UNSET
 
 
 class VoteView(Struct, frozen=True):
@@ -58,6 +62,7 @@ class TableView(Struct, frozen=True):
 
     id: str
     game: str
+    rules_version: Annotated[int, Meta(description="The version of the game's rules now in force.")]
     name: str
     status: Status
     visibility: Visibility
@@ -89,7 +94,7 @@ def awaited(table: Table) -> Collection[int]:
 
 
 def seat_views(table: Table, accounts: Mapping[str, str | None]) -> list[SeatView]:
-    waiting = awaited(table)
+    waiting, shares = awaited(table), table.shares
     return [
         SeatView(
             seat.number,
@@ -98,6 +103,7 @@ def seat_views(table: Table, accounts: Mapping[str, str | None]) -> list[SeatVie
             seat.bot,
             seat.number in waiting,
             Person(seat.player, accounts.get(seat.player)) if seat.player else None,
+            shares[seat.number].status if seat.number in shares else None,
         )
         for seat in table.roster.seats
     ]
@@ -128,6 +134,7 @@ def table_view(
     return TableView(
         id=table_id,
         game=setup.game,
+        rules_version=table.game.rules_version,
         name=setup.name,
         status=roster.status,
         visibility=setup.visibility,

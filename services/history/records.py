@@ -41,8 +41,11 @@ def signed(record: Record, commands: list[Raw], events: list[Raw], key: KeyPair)
     fields: dict[str, Any] = {name: Raw(canonical(value)) for name, value in asdict(record).items()}
     fields |= {"commands": commands, "events": events}
     del fields["signature"]
-    value = key.sign(write(dict(sorted(fields.items()))))
-    return json.encode({**fields, "signature": Signature("Ed25519", key.public.hex(), value.hex())})
+    return json.encode({**fields, "signature": signature(key, write(dict(sorted(fields.items()))))})
+
+
+def signature(key: KeyPair, message: bytes) -> Signature:
+    return Signature("Ed25519", key.public.hex(), key.sign(message).hex())
 
 
 async def signing_keys(app: App) -> list[KeyRow]:

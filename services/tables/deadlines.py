@@ -2,6 +2,7 @@ from domain.table.commands import Expire, Extend
 from domain.table.decide import decide
 from domain.table.state import SERVER, Table
 from domain.table.timing import next_due
+from domain.table.upgrades import due_upgrade
 from infra import metrics
 from infra.clock import now
 from services.app import App
@@ -13,7 +14,13 @@ RECONNECT_MS = 3000
 
 
 async def settle_deadlines(app: App, head: Head[Table]) -> Head[Table]:
-    """Applies every deadline that has passed, or extends it if no API node was up to take a move."""
+    """Applies every deadline that has passed, or extends it if no API node was up to take a move.
+
+    First the table leaves any rules that have been withdrawn, so that nothing more is decided under them.
+    """
+    while upgrade := due_upgrade(head.state):
+        decision = decide(head.state, SERVER, upgrade, now())
+        head = (await store(app, head.id, head, decision, SERVER, upgrade)).head
     began = now()
     while (due := next_due(head.state)) is not None and due <= began and await app.uptime.is_served():
         commands: list[Expire | Extend] = [Expire()]

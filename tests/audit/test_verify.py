@@ -174,7 +174,7 @@ def test_a_record_saved_again_still_holds(encoding):
         (b"", "empty"),
         (b'{"format": "vespers-rec', "cut short"),
         (b'{"name": "other"}', "not a Vespers record"),
-        (b'{"format": "vespers-record/2"}', "newer"),
+        (b'{"format": "vespers-record/3"}', "newer"),
         (b'{"seed": 1, "seed": 2}', "twice"),
         (b"[" * 100_000, "nested"),
         (b"\x89PNG\r\n", "UTF-8"),

@@ -121,9 +121,9 @@ def test_the_state_survives_encoding_and_each_view_fits_its_type(game, moments):
 
 def test_every_die_is_in_rolls_exactly_once_and_follows_from_the_seed(moments):
     table = moments[-1].table
-    shown = defaultdict(list)
+    shown, keys = defaultdict(list), table.seeds.keys
     for roll in (roll for entry in moments[-1].entries for roll in entry.rolls):
-        key = table.seeds.secret_key if roll.counter.startswith(SECRET_PREFIX) else table.seeds.key
+        key = keys.secret_rolls if roll.counter.startswith(SECRET_PREFIX) else keys.rolls
         for index, die in enumerate(roll.dice, roll.index):
             assert die == face(key, roll.counter, index, roll.sides)
             shown[roll.counter].append(index)

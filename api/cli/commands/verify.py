@@ -8,13 +8,19 @@ import click
 from msgspec import json
 
 from domain.audit.findings import Check, Unreadable
-from domain.audit.reading import MAX_FILE_BYTES, read_feed, read_keys, read_record
+from domain.audit.reading import (
+    MAX_FILE_BYTES,
+    read_evidence,
+    read_feed,
+    read_keys,
+    read_receipts,
+    read_record,
+)
+from domain.audit.verdict import UNREADABLE, verdict_on
 from domain.audit.verify import verify
 from infra.signing import is_signed
 
 T = TypeVar("T")
-
-HOLDS, FAILS, UNREADABLE, INCOMPLETE = range(4)
 
 _MARKS = {"passed": ("ok", "green"), "failed": ("FAILED", "red"), "unchecked": ("not checked", "yellow")}
 _FILE = click.Path(path_type=Path, allow_dash=True, readable=False)
@@ -45,17 +51,6 @@ def _keys(given: str) -> set[str]:
     return _read(Path(given), read_keys)
 
 
-def _verdict(checks: list[Check]) -> tuple[int, int | None, str]:
-    """The exit code, the first wrong event, and both in words."""
-    if failed := [check for check in checks if check.status == "failed"]:
-        first = min((check.event for check in failed if check.event is not None), default=None)
-        where = "" if first is None else f" The first wrong event is event {first}."
-        return FAILS, first, f"This record does NOT hold.{where}"
-    if unmade := dict.fromkeys(check.name for check in checks if check.status == "unchecked"):
-        return INCOMPLETE, None, f"Nothing failed, but these could not be checked: {', '.join(unmade)}."
-    return HOLDS, None, "All checks hold."
-
-
 def _show(check: Check) -> None:
     mark, colour = _MARKS[check.status]
     where = f"Event {check.event}: " if check.status == "failed" and check.event else ""
@@ -65,13 +60,24 @@ def _show(check: Check) -> None:
 
 @click.command("verify")
 @click.argument("file", type=_FILE)
+@click.option("--evidence", type=_FILE, multiple=True, help="A player's feed and receipts, in one file.")
 @click.option("--feed", "feeds", type=_FILE, multiple=True, help="Events that a player saved during play.")
+@click.option("--receipt", "receipts", type=_FILE, multiple=True, help="A receipt that a player kept.")
 @click.option(
     "--key", "keys", metavar="KEY", multiple=True, help="The signer's public key in hex, or a saved /v1/keys."
 )
 @click.option("--json", "as_json", is_flag=True, help="Print the findings as JSON.")
-def command(file: Path, feeds: tuple[Path, ...], keys: tuple[str, ...], as_json: bool) -> None:
+def command(
+    file: Path,
+    evidence: tuple[Path, ...],
+    feeds: tuple[Path, ...],
+    receipts: tuple[Path, ...],
+    keys: tuple[str, ...],
+    as_json: bool,
+) -> None:
     """Check a table's record, with no server.
+
+    Alone, a record can be shown only to be a legal game. What a player kept shows that it is the one played.
 
     Exits with 0 if every check passed, 1 if any failed, 2 for an unusable file, and 3 if the checks that
     were possible passed but others were not possible.
@@ -79,15 +85,20 @@ def command(file: Path, feeds: tuple[Path, ...], keys: tuple[str, ...], as_json:
     gc.disable()  # A record is a great many objects, all of which live until the exit.
     signed = _read(file, read_record)
     pinned = {key for given in keys for key in _keys(given)}
-    checks = verify(signed, is_signed, pinned, [_read(feed, read_feed) for feed in feeds])
-    code, first, verdict = _verdict(checks)
-    record = signed.record
+    saved = [_read(feed, read_feed) for feed in feeds]
+    kept = [receipt for path in receipts for receipt in _read(path, read_receipts)]
+    for one in (_read(path, read_evidence) for path in evidence):
+        saved += [one.events] if one.events else []
+        kept += one.receipts
+    try:
+        verdict = verdict_on(signed.record, verify(signed, is_signed, pinned, saved, kept))
+    except Unreadable as error:
+        raise _CannotRead(_printable(f"Cannot use a receipt. {error}")) from error
     if as_json:
-        report = {"table": record.table, "exit_code": code, "first_wrong_event": first, "checks": checks}
-        click.echo(json.encode(report))
+        click.echo(json.encode(verdict))
     else:
-        click.echo(_printable(f"Table {record.table[:80]}, {record.game[:80]}") + "\n")
-        for check in checks:
+        click.echo(_printable(f"Table {verdict.table[:80]}, {signed.record.game[:80]}") + "\n")
+        for check in verdict.checks:
             _show(check)
-        click.echo(f"\n{verdict}")
-    raise SystemExit(code)
+        click.echo("\n" + "\n".join(textwrap.wrap(verdict.verdict, 99, break_on_hyphens=False)))
+    raise SystemExit(verdict.exit_code)

@@ -87,3 +87,8 @@ KEPT_RESULTS = 3
 KEPT_FAILURES = 12
 KEPT_NOTES = 12
 KEPT_FINDINGS = 30
+
+
+def chance_words(sides: int, dice: tuple[int, ...]) -> str:
+    """What a fate die, or some d3s, come to."""
+    return FATE_WORDS[dice[0]] if sides == 6 else f"{sum(dice)} in all"

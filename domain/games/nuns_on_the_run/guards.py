@@ -108,7 +108,7 @@ def resolve(play: Play[State]) -> None:
 
 def _listen(play: Play[State], guard: Guard) -> None:
     state = play.state
-    roll = play.dice.roll("listen")
+    roll = play.dice.roll("listen", seat=guard.seat)
     steps = roll.dice[0] // state.numbers.run_hearing_divisor if guard.ran else roll.dice[0]
     far = state.board.distances(guard.space)
     heard = {token.space for token in state.tokens if token.kind == "noise" and far[token.space] <= steps}

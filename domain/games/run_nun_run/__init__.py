@@ -1,5 +1,5 @@
 """Run, Nun, Run!, a game by Matt Bear Jones."""
 
-from domain.games.run_nun_run.game import RunNunRun
+from domain.games.run_nun_run.game import RunNunRun, Version1
 
-GAME = RunNunRun()
+GAME = RunNunRun(Version1())

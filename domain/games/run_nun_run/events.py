@@ -130,7 +130,7 @@ class Graced(Event, frozen=True, tag="rnr.graced"):
 
 
 class Passed(Event, frozen=True, tag="rnr.passed"):
-    """A nun's time to roll ran out. `missed` counts such rounds in a row in which others played."""
+    """A nun's time to roll ran out. `missed` counts such rounds in a row in which she held others up."""
 
     seat: int
     missed: int

@@ -6,7 +6,7 @@ from domain.games.run_nun_run.commands import COMMANDS, Options
 from domain.games.run_nun_run.events import EVENTS
 from domain.games.run_nun_run.evolve import evolve
 from domain.games.run_nun_run.state import State
-from domain.games.run_nun_run.terms import MOST_NUNS
+from domain.games.run_nun_run.terms import MOST_NUNS, Rules
 from domain.games.run_nun_run.view import View, view
 from domain.kernel.actions import Action
 from domain.kernel.clock import Clock
@@ -21,7 +21,8 @@ class RunNunRun(Game[State, View, Options]):
     title = "Run, Nun, Run!"
     author = "Matt Bear Jones"
     summary = "Nuns flee a crime that they piece together as they run, with help from Above or Below."
-    rules_version = 1
+    rules_version = 2
+    rules_changes = "Once any nun's running is over, every missed roll counts toward being caught."
     schema_prefix = "Rnr"
     roles = (Role("nun", 1, MOST_NUNS, tuple(f"Sister {name}" for name in _SISTERS), has_bot=True),)
     state_type = State
@@ -38,6 +39,7 @@ class RunNunRun(Game[State, View, Options]):
     deadlines = staticmethod(rules.deadlines)
     expire = staticmethod(rules.expire)
     outcome = staticmethod(rules.outcome)
+    rules = Rules()
 
     def initial(self, options: Options, turn_ms: int | None) -> State:
         if turn_ms is None or options.decision_seconds is None:
@@ -55,3 +57,9 @@ class RunNunRun(Game[State, View, Options]):
 
     def bot(self, view: View, viewer: Viewer, options: Options, chance: Chance) -> Command:
         return bot.move(view, viewer.seat, chance)
+
+
+class Version1(RunNunRun):
+    rules_version = 1
+    rules_changes = Game.rules_changes
+    rules = Rules(misses_count_when_waited_for=False)

@@ -4,6 +4,7 @@ from domain.games.run_nun_run import events as e
 from domain.games.run_nun_run.state import Nun, OpenGetOut, State
 from domain.games.run_nun_run.terms import REGROUPS_PER_ROUND
 from domain.kernel.audience import PUBLIC
+from domain.kernel.dice import faces_of
 from domain.kernel.play import Play
 from domain.kernel.refusal import Refused
 
@@ -58,9 +59,10 @@ def _roll_get_out(play: Play[State], get_out: OpenGetOut) -> None:
     if not seats:
         play.emit(e.GetOutClosed(get_out.group, (), (), 0, 0, success=False), PUBLIC)
         return
-    roll = play.dice.roll("get_out", 2 * len(seats))
-    total, heat = sum(roll.dice), sum(play.state.nun(seat).heat for seat in seats)
-    play.emit(e.GetOutClosed(get_out.group, seats, roll.dice, total, heat, total > heat), PUBLIC, roll)
+    rolls = play.dice.roll_each("get_out", 2, seats)
+    dice = faces_of(rolls, "get_out")
+    total, heat = sum(dice), sum(play.state.nun(seat).heat for seat in seats)
+    play.emit(e.GetOutClosed(get_out.group, seats, dice, total, heat, total > heat), PUBLIC, *rolls)
     if total > heat:
         for seat in seats:
             play.emit(e.Escaped(seat, by_get_out=True), PUBLIC)

@@ -28,7 +28,7 @@ def attempt(play: Play[State], nun: Nun, command: Attempt) -> None:
         _check_memory(play.state, seat, memory)
         damnation += 1
         play.emit(e.Remembered(seat, memory.kind, memory.text, damnation), PUBLIC)
-    roll = play.dice.roll("heat", 2 + command.pact)
+    roll = play.dice.roll("heat", 2 + command.pact, seat=seat)
     rolled = e.Rolled(
         seat=seat,
         attempt=command.attempt,
@@ -66,7 +66,7 @@ def _check_memory(state: State, seat: int, memory: Memory) -> None:
 def pact(play: Play[State], nun: Nun, count: int) -> None:
     assert nun.roll is not None
     _check_soul(nun, count)
-    roll = play.dice.roll("pact", count)
+    roll = play.dice.roll("pact", count, seat=nun.seat)
     made = e.PactMade(nun.seat, roll.dice, nun.roll.total + sum(roll.dice), nun.damnation + count)
     play.emit(made, PUBLIC, roll)
     close(play, nun.seat)

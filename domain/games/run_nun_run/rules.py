@@ -158,7 +158,9 @@ def expire(play: Play[State], deadline: Deadline) -> None:
 
 
 def _pass(play: Play[State], nun: Nun) -> None:
-    missed = nun.missed + play.state.rolled_this_round
+    state = play.state
+    waited_for = play.rules.misses_count_when_waited_for and any(n.fate != "running" for n in state.nuns)
+    missed = nun.missed + (state.rolled_this_round or waited_for)
     play.emit(e.Passed(nun.seat, missed), PUBLIC)
     if missed >= MISSES_BEFORE_CAUGHT:
         play.emit(e.Caught(nun.seat, idle=True), PUBLIC)

@@ -2,6 +2,8 @@
 
 from typing import Final, Literal, TypeAlias
 
+from msgspec import Struct
+
 MOST_NUNS: Final = 8
 
 LOWEST: Final = 1
@@ -26,3 +28,10 @@ Reward: TypeAlias = Literal["heat", "damnation", "nothing"]
 Stand: TypeAlias = Literal["fighting", "quiet"]
 Question: TypeAlias = Literal["roll", "pact", "grace", "last_stand", "get_out", "confession"]
 Phase: TypeAlias = Literal["lobby", "flight", "confession"]
+
+
+class Rules(Struct, frozen=True):
+    """What differs between the versions of the rules. The defaults are the newest version's."""
+
+    # A missed roll also counts while a nun whose running is over waits for the confessions.
+    misses_count_when_waited_for: bool = True

@@ -28,7 +28,7 @@ class NunView(Struct, frozen=True):
     group: int
     deciding: Annotated[Question | None, Meta(description="What play is waiting for her to answer.")]
     acted: Annotated[bool, Meta(description="Whether she has rolled or passed this round.")]
-    missed: Annotated[int, Meta(description="Rounds in a row that she let pass while others played.")]
+    missed: Annotated[int, Meta(description="Rounds in a row that she let pass, holding others up.")]
     regroups_left: Annotated[int, Meta(description="How often she may still change groups this round.")]
     roll: RollView | None
     stand: Stand | None

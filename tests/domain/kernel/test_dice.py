@@ -2,13 +2,13 @@ from collections import Counter
 
 import pytest
 
-from domain.kernel.dice import Dice, commitment, dice_key, face, mix_in, seal
+from domain.kernel.dice import Dice, Keys, commitment, dice_key, face, mix_in, seal
 
 KEY, SECRET_KEY = b"key", b"secret key"
 
 
 def dice():
-    return Dice(KEY, SECRET_KEY, {})
+    return Dice(Keys(KEY, SECRET_KEY, KEY), {})
 
 
 def test_faces_match_vectors_made_with_openssl():
@@ -36,7 +36,7 @@ def test_pairs_of_dice_are_fair_and_independent():
 def test_a_counter_goes_on_where_it_stopped():
     first = dice()
     start = first.roll("heat", 2)
-    rest = Dice(KEY, SECRET_KEY, first.counters).roll("heat", 3)
+    rest = Dice(Keys(KEY, SECRET_KEY, KEY), first.counters).roll("heat", 3)
     assert (start.dice + rest.dice, rest.index) == (dice().roll("heat", 5).dice, 2)
 
 
@@ -50,12 +50,14 @@ def test_hidden_rolls_never_shift_anyone_elses_dice(hidden):
 
 def test_secret_rolls_follow_from_the_second_seed_alone():
     secret = dice().roll("fate", 20, secret=True)
-    assert Dice(b"other", SECRET_KEY, {}).roll("fate", 20, secret=True) == secret
-    assert Dice(KEY, b"other", {}).roll("fate", 20, secret=True) != secret
+    assert Dice(Keys(b"other", SECRET_KEY, b"other"), {}).roll("fate", 20, secret=True) == secret
+    assert Dice(Keys(KEY, b"other", KEY), {}).roll("fate", 20, secret=True) != secret
 
 
 def test_a_deal_gives_each_order_about_equally_often():
-    deals = Counter("".join(Dice(str(n).encode(), b"", {}).deal("cards", "abc", 3)) for n in range(3000))
+    deals = Counter(
+        "".join(Dice(Keys(deals=str(n).encode()), {}).deal("cards", "abc", 3)) for n in range(3000)
+    )
     assert set(deals) == {"abc", "acb", "bac", "bca", "cab", "cba"}
     assert all(420 < count < 580 for count in deals.values())
 

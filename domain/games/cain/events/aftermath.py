@@ -1,5 +1,7 @@
 """What comes of a roll, and the turns of a conflict."""
 
+from collections.abc import Sequence
+
 from msgspec.structs import replace
 
 from domain.games.cain import terms as t
@@ -7,6 +9,7 @@ from domain.games.cain.events.base import HuntEvent
 from domain.games.cain.pieces import Threat
 from domain.games.cain.state import State
 from domain.games.cain.words import BOON_WORDS, CONSEQUENCE_WORDS, named, quoted
+from domain.kernel.dice import Roll, faces_of
 from domain.kernel.messages import SeatNames
 
 
@@ -121,6 +124,9 @@ class Defended(HuntEvent, frozen=True, tag="cain.defended"):
     ally: int
     die: int
     spared: int
+
+    def shows_truly(self, rolls: Sequence[Roll]) -> bool:
+        return faces_of(rolls, "defend") == (self.die,)
 
     def narrate(self, names: SeatNames) -> str:
         return f"{names[self.seat]} rolls {self.die} and spares {names[self.ally]} {self.spared} stress."

@@ -1,11 +1,14 @@
 """The anomaly, as the whole table sees it."""
 
+from collections.abc import Sequence
+
 from msgspec.structs import replace
 
 from domain.games.cain import terms as t
 from domain.games.cain.events.base import HuntEvent, retimed, ticked, turns_from, with_timer
 from domain.games.cain.state import State
 from domain.games.cain.words import quoted
+from domain.kernel.dice import Roll, faces_of
 from domain.kernel.messages import SeatNames
 from domain.kernel.numbers import counted
 
@@ -89,6 +92,9 @@ class Healed(HuntEvent, frozen=True, tag="cain.anomaly_healed"):
     amount: int
     slashes: int
 
+    def shows_truly(self, rolls: Sequence[Roll]) -> bool:
+        return sum(faces_of(rolls, "heal")) == self.amount > 0
+
     def narrate(self, names: SeatNames) -> str:
         return f"The anomaly heals {self.amount}. The execution tag is back at {self.slashes}."
 
@@ -142,6 +148,9 @@ class Countered(HuntEvent, frozen=True, tag="cain.countered"):
     roll: int
     protected: int
     amount: int
+
+    def shows_truly(self, rolls: Sequence[Roll]) -> bool:
+        return faces_of(rolls, "trauma") == (self.amount,)
 
     def narrate(self, names: SeatNames) -> str:
         spared = f"{names[self.protected]} will take {self.amount} less stress"

@@ -1,5 +1,7 @@
 """Stress, injuries, death and overflow. Each number is given as the event leaves it."""
 
+from collections.abc import Sequence
+
 from msgspec.structs import replace
 
 from domain.games.cain import terms as t
@@ -7,6 +9,7 @@ from domain.games.cain.career import Fate
 from domain.games.cain.events.base import HuntEvent
 from domain.games.cain.state import State
 from domain.games.cain.words import quoted
+from domain.kernel.dice import Roll, faces_of
 from domain.kernel.messages import SeatNames
 from domain.kernel.numbers import counted
 
@@ -96,6 +99,9 @@ class Resisted(HuntEvent, frozen=True, tag="cain.resisted"):
     passed: bool
     strain_cap: int
     marks: int
+
+    def shows_truly(self, rolls: Sequence[Roll]) -> bool:
+        return faces_of(rolls, "overflow") == (self.die,)
 
     def narrate(self, names: SeatNames) -> str:
         held = f"holds on, with {counted(self.marks, 'mark')} and a strain cap of {self.strain_cap}"

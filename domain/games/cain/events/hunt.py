@@ -5,7 +5,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from domain.games.cain import terms as t
-from domain.games.cain.career import Career, Ending
+from domain.games.cain.career import SKILLS, Career, Ending
 from domain.games.cain.events.base import HuntEvent, retimed, turns_from
 from domain.games.cain.pieces import Executioner, Scene, career_fields
 from domain.games.cain.state import State
@@ -45,7 +45,7 @@ class Enlisted(HuntEvent, frozen=True, tag="cain.enlisted"):
     from_campaign: bool
 
     def narrate(self, names: SeatNames) -> str:
-        best = listed(skill for skill, level in self.career.sheet.skills.items() if level > 1)
+        best = listed(skill for skill in SKILLS if self.career.sheet.skills[skill] > 1)
         return f"{self.name} reports for duty: CAT {self.career.cat}, good at {best}."
 
     def apply(self, state: State, now: int) -> State:

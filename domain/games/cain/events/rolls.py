@@ -1,5 +1,6 @@
 """An action roll, from its declaration to the dice."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from msgspec.structs import replace
@@ -7,8 +8,10 @@ from msgspec.structs import replace
 from domain.games.cain import terms as t
 from domain.games.cain.events.base import HuntEvent
 from domain.games.cain.pieces import Declaration, Judgement, Pledge, Pool, Result
+from domain.games.cain.pool import successes
 from domain.games.cain.state import Attempt, State
 from domain.games.cain.words import BOON_WORDS, listed, named, quoted
+from domain.kernel.dice import Roll
 from domain.kernel.messages import SeatNames
 from domain.kernel.numbers import counted
 
@@ -161,6 +164,16 @@ class Rolled(HuntEvent, frozen=True, tag="cain.rolled"):
     agony: int
     takes_turn: bool
     result: Result
+
+    def shows_truly(self, rolls: Sequence[Roll]) -> bool:
+        pool, result = self.pool, self.result
+        told = [("action", self.dice)] * bool(self.dice) + [("risk", (result.risk,))] * pool.risky
+        return (
+            [(roll.label, roll.dice) for roll in rolls] == told
+            and (result.risk is not None) == pool.risky
+            and len(self.dice) == (0 if pool.difficulty == "automatic" else pool.dice or 2)
+            and result.successes == (successes(self.dice, pool.dice, pool.difficulty) if self.dice else 1)
+        )
 
     def narrate(self, names: SeatNames) -> str:
         result = self.result

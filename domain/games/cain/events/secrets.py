@@ -1,5 +1,7 @@
 """The Admin's secrets, and their reveals."""
 
+from collections.abc import Sequence
+
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -8,6 +10,7 @@ from domain.games.cain.events.base import HuntEvent
 from domain.games.cain.pieces import Finding
 from domain.games.cain.state import Secret, Secrets, State
 from domain.games.cain.words import listed, named, quoted, short
+from domain.kernel.dice import Roll, faces_of
 from domain.kernel.messages import MAX_LINE, SeatNames
 
 SECRET_WORDS = {
@@ -88,6 +91,10 @@ class ChanceRolled(HuntEvent, frozen=True, tag="cain.fate_rolled"):
     def summary(self) -> str:
         asked = f"“{self.question}” " if self.question else ""
         return f"{asked}{'Fate' if self.sides == 6 else 'On d3s'}: {listed(self.dice)}, {self.result}."
+
+    def shows_truly(self, rolls: Sequence[Roll]) -> bool:
+        label = "fate" if self.sides == 6 else "d3"
+        return faces_of(rolls, label) == self.dice and self.result == t.chance_words(self.sides, self.dice)
 
     def narrate(self, names: SeatNames) -> str:
         return f"{names[self.seat]} rolls{' in secret' if self.id else ''}. {self.summary}"

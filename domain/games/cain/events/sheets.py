@@ -1,5 +1,6 @@
 """What else happens to an executioner. Each number is given as the event leaves it."""
 
+from collections.abc import Sequence
 from typing import Literal
 
 from domain.games.cain import terms as t
@@ -9,6 +10,7 @@ from domain.games.cain.events.harm import with_injuries
 from domain.games.cain.pieces import Hook, career_fields
 from domain.games.cain.state import State
 from domain.games.cain.words import BOON_WORDS, listed, quoted
+from domain.kernel.dice import Roll, faces_of
 from domain.kernel.messages import SeatNames
 
 
@@ -39,6 +41,9 @@ class Paid(HuntEvent, frozen=True, tag="cain.burst_spent"):
     strained: int
     bursts: int
     strain: int
+
+    def shows_truly(self, rolls: Sequence[Roll]) -> bool:
+        return faces_of(rolls, "strain") == ((self.strained,) if self.strained else ())
 
     def narrate(self, names: SeatNames) -> str:
         if self.strained:
@@ -198,6 +203,9 @@ class RestDiceRolled(HuntEvent, frozen=True, tag="cain.rest_rolled"):
 
     seat: int
     dice: tuple[int, ...]
+
+    def shows_truly(self, rolls: Sequence[Roll]) -> bool:
+        return faces_of(rolls, "rest") == self.dice
 
     def narrate(self, names: SeatNames) -> str:
         return f"{names[self.seat]} rolls {listed(self.dice)} to recover with."

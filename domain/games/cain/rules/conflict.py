@@ -91,7 +91,7 @@ def counter(play: Hunt, seat: int, command: c.Counter) -> None:
     open_to = [result for result in state.results if result.may_react and not result.protected]
     result = checks.chosen(command.roll, open_to, (), "between its risk die and its reaction")
     protected = checks.executioner(state, command.protect or result.seat).seat
-    roll = play.dice.roll("trauma", sides=3)
+    roll = play.dice.roll("trauma", sides=3, seat=seat)
     play.emit(Countered(seat, command.trauma, result.id, protected, roll.dice[0]), PUBLIC, roll)
     anomaly.wound(play, roll.dice[0], "trauma")
 

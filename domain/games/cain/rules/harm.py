@@ -53,7 +53,7 @@ def stress(play: Hunt, seat: int, amount: int, *, nonlethal: bool = False) -> No
     if guard is None:
         _take(play, seat, amount, nonlethal)
         return
-    roll = play.dice.roll("defend")
+    roll = play.dice.roll("defend", seat=guard.seat)
     die = roll.dice[0]
     spared = min(amount, 2 if die == 6 else 1)
     play.emit(Defended(guard.seat, seat, die, spared), PUBLIC, roll)
@@ -107,7 +107,7 @@ def pay(play: Hunt, seat: int, payment: t.Payment, what: str) -> None:
     if payment == "burst":
         play.emit(e.Paid(seat, what, 0, one.bursts - 1, one.strain), PUBLIC)
     else:
-        roll = play.dice.roll("strain", sides=3)
+        roll = play.dice.roll("strain", sides=3, seat=seat)
         play.emit(e.Paid(seat, what, roll.dice[0], one.bursts, one.strain + roll.dice[0]), PUBLIC, roll)
 
 
@@ -134,7 +134,7 @@ def face_overflow(play: Hunt, seat: int, command: c.FaceOverflow) -> None:
     if not one.overflowing or one.dying:
         raise Refused("not-overflowing", f"{one.name} has no overflow to face now.")
     if command.resist:
-        roll = play.dice.roll("overflow")
+        roll = play.dice.roll("overflow", seat=seat)
         passed = resists(roll.dice[0], one)
         cap = max(0, one.strain_cap - 2 * passed)
         play.emit(Resisted(seat, roll.dice[0], passed, cap, one.marks + passed), PUBLIC, roll)

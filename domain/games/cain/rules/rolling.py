@@ -47,12 +47,12 @@ def make(play: Hunt, attempt: Attempt, ruling: Judgement, *, agony: int = 0, bar
         harm.pay(play, cost.seat, cost.pay, "a power" if cost.buys == "power" else "+1D")
     if made.bargain and ruling.hook:
         harm.hook(play, seat, ruling.hook)
-    rolls = [] if made.difficulty == "automatic" else [play.dice.roll("action", made.dice or 2)]
+    rolls = [] if made.difficulty == "automatic" else [play.dice.roll("action", made.dice or 2, seat=seat)]
     dice = rolls[0].dice if rolls else ()
     scored = successes(dice, made.dice, made.difficulty) if dice else 1
     risk = None
     if made.risky:
-        rolls.append(play.dice.roll("risk"))
+        rolls.append(play.dice.roll("risk", seat=seat))
         risk = rolls[-1].dice[0]
     may_cost, may_react = not scored or (risk or 6) <= 3, fighting and risk is not None
     result = Result(

@@ -130,7 +130,7 @@ def rest_if_agreed(play: Hunt) -> None:
         play.emit(e.Rested(), PUBLIC)
         clocks.slash(play, t.PRESSURE, 1, "rest")
         for one in living:
-            roll = play.dice.roll("rest", 2, sides=3)
+            roll = play.dice.roll("rest", 2, sides=3, seat=one.seat)
             play.emit(RestDiceRolled(one.seat, roll.dice), PUBLIC, roll)
 
 

@@ -41,11 +41,10 @@ def note(play: Hunt, seat: int, command: a.Note) -> None:
 def roll_chance(play: Hunt, seat: int, command: a.FateRoll | a.RollD3) -> None:
     secret = command.secret
     if isinstance(command, a.FateRoll):
-        roll = play.dice.roll("fate", secret=secret)
-        result = t.FATE_WORDS[roll.dice[0]]
+        roll = play.dice.roll("fate", seat=seat, secret=secret)
     else:
-        roll = play.dice.roll("d3", command.count, sides=3, secret=secret)
-        result = f"{sum(roll.dice)} in all"
+        roll = play.dice.roll("d3", command.count, sides=3, seat=seat, secret=secret)
+    result = t.chance_words(roll.sides, roll.dice)
     secret_id = f"roll-{play.state.secrets.last_id + 1}" if secret else None
     event = e.ChanceRolled(seat, command.question, roll.sides, roll.dice, result, secret_id)
     play.emit(event, only(seat) if secret else PUBLIC, roll)

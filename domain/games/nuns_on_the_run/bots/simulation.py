@@ -14,7 +14,7 @@ from domain.games.nuns_on_the_run.state import State
 from domain.games.nuns_on_the_run.terms import Pace
 from domain.games.nuns_on_the_run.view import View, view
 from domain.kernel.audience import Audience
-from domain.kernel.dice import Dice, Roll
+from domain.kernel.dice import Dice, Keys, Roll
 from domain.kernel.game import Chance, Viewer
 from domain.kernel.messages import Command, Event
 from domain.kernel.play import Play
@@ -54,9 +54,9 @@ class _Unrecorded(Play[State]):
 
 def play_game(options: Options, count: int, novices: Policy, guards: Policy, chance: Chance) -> State:
     roles = dict.fromkeys(range(1, count + 1), "novice") | {count + 1: "guard"}
-    dice = Dice(b"", b"", {}, lambda key, counter, index, sides: int(chance.random() * sides) + 1)
+    dice = Dice(Keys(), {}, lambda key, counter, index, sides: int(chance.random() * sides) + 1)
     names = {seat: str(seat) for seat in roles}
-    play = _Unrecorded(GAME.initial(options, None), GAME.evolve, 0, dice, b"", roles, names)
+    play = _Unrecorded(GAME.initial(options, None), GAME.evolve, 0, dice, b"", roles, names, GAME.rules)
     GAME.start(play)
     while waiting := GAME.awaited(play.state):
         seat = min(waiting)
