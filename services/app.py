@@ -28,6 +28,7 @@ from services.limits import Limits
 from services.player_cache import PlayerCache
 from services.streams.cache import StreamCache
 from services.streams.snapshots import Snapshots
+from services.streams.storing import Store
 from services.streams.wakeups import HEARTBEAT_SECONDS, SWEEP_SECONDS, Wakeups
 
 # Changes that come within this time of a publication share the next one.
@@ -40,7 +41,7 @@ class App:
     database: Database
     redis: Redis
     namespace: str
-    appender: Appender
+    store: Store
     tables: StreamCache[Table]
     campaigns: StreamCache[Campaign]
     players: PlayerCache
@@ -58,24 +59,22 @@ async def open_app(settings: Settings, *, serving: bool = False) -> AsyncIterato
     ):
         await require_current(database)
         namespace = f"vespers:{await database.fetchval('SELECT id FROM deployment')}"
-        channel, rates, players = (
-            ChangeChannel(redis, namespace),
-            Rates(redis, namespace),
-            PlayerCache(database),
-        )
+        channel, rates = ChangeChannel(redis, namespace), Rates(redis, namespace)
+        players = PlayerCache(database)
+        wakeups = Wakeups(database, channel, players.forget)
         snapshots = Snapshots(database, packed, partial(unpacked, GAMES))
         app = App(
             settings=settings,
             database=database,
             redis=redis,
             namespace=namespace,
-            appender=Appender(database),
+            store=Store(Appender(database), wakeups),
             tables=StreamCache(
                 database, ids.TABLE, partial(replay, GAMES), settings.cached_tables, snapshots
             ),
             campaigns=StreamCache(database, ids.CAMPAIGN, replay_campaign, settings.cached_tables),
             players=players,
-            wakeups=Wakeups(database, channel, players.forget),
+            wakeups=wakeups,
             limits=Limits(settings, rates),
             uptime=Uptime(database, serving=serving),
         )

@@ -17,15 +17,16 @@ from infra.redis.client import sync_redis
 from infra.settings import Settings
 from services.app import open_app
 from workers.dispatcher import dispatch
-from workers.duties import Duty, open_duties
+from workers.queues import WorkQueue, open_queues
 
 # rq calls jobs by name, so they find their surroundings here.
-_surroundings: tuple[BlockingPortal, dict[str, Duty]]
+_surroundings: tuple[BlockingPortal, dict[str, WorkQueue]]
 
 
-def perform(duty: str, due: list[str]) -> None:
-    portal, duties = _surroundings
-    portal.call(duties[duty].perform, due)
+def perform(queue: str, due: list[str]) -> None:
+    """Queued jobs name this function, so it keeps its path and arguments from release to release."""
+    portal, work = _surroundings
+    portal.call(work[queue].perform, due)
 
 
 class _Worker(SimpleWorker):
@@ -43,15 +44,15 @@ class _Worker(SimpleWorker):
 @asynccontextmanager
 async def _dispatching(
     settings: Settings, redis: Redis
-) -> AsyncIterator[tuple[dict[str, Duty], list[Queue]]]:
-    async with open_app(settings) as app, open_duties(app) as duties:
-        queues = {name: Queue(f"{app.namespace}:{name}", redis, serializer=JSONSerializer) for name in duties}
+) -> AsyncIterator[tuple[dict[str, WorkQueue], list[Queue]]]:
+    async with open_app(settings) as app, open_queues(app) as work:
+        queues = {name: Queue(f"{app.namespace}:{name}", redis, serializer=JSONSerializer) for name in work}
         polls = (
-            repeat(partial(dispatch, app, name, duty, queues[name]), duty.poll_seconds)
-            for name, duty in duties.items()
+            repeat(partial(dispatch, app.redis, name, kind, queues[name]), kind.poll_seconds)
+            for name, kind in work.items()
         )
         async with running(*polls):
-            yield duties, list(queues.values())
+            yield work, list(queues.values())
 
 
 def run_worker(settings: Settings) -> None:
@@ -67,10 +68,10 @@ def run_worker(settings: Settings) -> None:
     redis = sync_redis(settings.redis_url)
     with (
         start_blocking_portal(backend_options={"use_uvloop": True}) as portal,
-        portal.wrap_async_context_manager(_dispatching(settings, redis)) as (duties, queues),
+        portal.wrap_async_context_manager(_dispatching(settings, redis)) as (work, queues),
         suppress(SystemExit),
     ):
-        _surroundings = portal, duties
+        _surroundings = portal, work
         signal.signal(signal.SIGTERM, stop)
         signal.signal(signal.SIGINT, stop)
         while not stopping.is_set():

@@ -7,10 +7,10 @@ from msgspec import Meta, Struct
 
 from domain.campaign.state import FEED_NAMES
 from services.app import App
-from services.campaigns.cursor import read_cursor
+from services.campaigns.cursor import Cursor, read_cursor
 from services.campaigns.merging import CampaignFeedEvent, Merge, Reader
 from services.errors import NotFound
-from services.streams.following import STREAM_PAGE, Follower, Frame
+from services.streams.following import STREAM_PAGE, Follower, Frame, LiveFeed, follow
 
 __all__ = [
     "CampaignEventPage",
@@ -69,44 +69,38 @@ async def long_poll(
         page, after = await _page(merge, limit), merge.cursor()
         if page.events:
             return page
-        if not _listen_to_tables(app, follower, merge):
-            while (changed := await follower.changes()) == {}:
-                follower.heartbeat_due()
-            if changed is None:
-                return page
+        if not _listen_to_tables(app, follower, merge) and await follower.next_change() is None:
+            return page
 
 
 async def follow_campaign(
     app: App, follower: Follower, campaign_id: str, reader: Reader, cursor: str
 ) -> AsyncIterator[list[Frame]]:
     """Refuses a stranger at once, before any stream begins."""
-    return _frames(app, follower, reader, await Merge.open(app, campaign_id, reader, read_cursor(cursor)))
+    start = (await Merge.open(app, campaign_id, reader, read_cursor(cursor))).cursor()
+    return follow(follower, _CampaignFeed(app, follower, campaign_id, reader, start))
 
 
-async def _frames(app: App, follower: Follower, reader: Reader, merge: Merge) -> AsyncIterator[list[Frame]]:
-    """Yields frames, or none at a heartbeat, for as long as the reader is a member."""
-    campaign_id = merge.own.head.id
-    yield [Frame(merge.cursor().text())]
-    while True:
-        frames = [Frame(merge.cursor().text(), event) async for event in merge.events(STREAM_PAGE)]
-        after, read_again = (
-            merge.cursor(),
-            _listen_to_tables(app, follower, merge) or len(frames) == STREAM_PAGE,
-        )
-        del merge  # An idle stream should not keep alive tables that the cache has let go.
-        if follower.heartbeat_due() or frames:
-            yield frames
-        if read_again:
-            welcome = await follower.still_welcome()
-        else:
-            # A heartbeat does not check her token, so it must read nothing.
-            while (changed := await follower.changes()) == {}:
-                follower.heartbeat_due()
-                yield []
-            welcome = changed is not None
-        if not welcome:
-            return
+class _CampaignFeed(LiveFeed):
+    """It ends when the reader is no longer a member."""
+
+    def __init__(self, app: App, follower: Follower, campaign_id: str, reader: Reader, after: Cursor) -> None:
+        self._app = app
+        self._follower = follower
+        self._campaign_id = campaign_id
+        self._reader = reader
+        self._after = after
+        # The client gets a resume point even if nothing happens.
+        self._opening = [Frame(after.text())]
+
+    async def read(self, changed: dict[str, int]) -> list[Frame]:
         try:
-            merge = await Merge.open(app, campaign_id, reader, after)
+            merge = await Merge.open(self._app, self._campaign_id, self._reader, self._after)
         except NotFound:
-            return
+            self.ended = True
+            return []
+        frames = [Frame(merge.cursor().text(), event) async for event in merge.events(STREAM_PAGE)]
+        self._after = merge.cursor()
+        self.behind = _listen_to_tables(self._app, self._follower, merge) or len(frames) == STREAM_PAGE
+        opening, self._opening = self._opening, []
+        return opening + frames

@@ -8,8 +8,8 @@ from infra import metrics
 from infra.clock import now
 from infra.postgres.appends import Conflict
 from services.app import App
-from services.campaigns.storing import store_campaign
 from services.streams.cache import Head
+from services.streams.changes import campaign_change
 
 
 async def settle_timers(app: App, head: Head[Campaign]) -> Head[Campaign]:
@@ -17,12 +17,12 @@ async def settle_timers(app: App, head: Head[Campaign]) -> Head[Campaign]:
     if due is None or due > decision.now:
         return head
     tick(decision)
-    stored = await store_campaign(app, head.id, head, decision, None, Tick())
+    stored = await app.store.commit(campaign_change(app.campaigns, head.id, head, decision, None, Tick()))
     metrics.timer_lateness.observe((decision.now - due) / 1000)
     return stored.head
 
 
-async def tend_campaign(app: App, campaign_id: str) -> None:
+async def run_timers(app: App, campaign_id: str) -> None:
     async with app.campaigns.lock(campaign_id):
         if head := await app.campaigns.fresh(campaign_id):
             # The append that won has ended the lease, so a timer that is still due comes round again.

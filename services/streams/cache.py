@@ -3,8 +3,8 @@
 import asyncio
 from collections import OrderedDict
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from typing import Generic, TypeVar
-from weakref import WeakValueDictionary
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -20,6 +20,7 @@ from services.streams.snapshots import Snapshots
 S = TypeVar("S")
 
 TAIL = 24
+MOST_LOCKS = 4096
 
 
 class Head(Struct, Generic[S], frozen=True):
@@ -46,22 +47,19 @@ class StreamCache(Generic[S]):
         size: int,
         snapshots: Snapshots[S] | None = None,
     ) -> None:
-        self._database = database
+        self.database = database
         self._version = Batcher[str, int | None](database, _versions).ask
         self._kind = kind
         self._fold = fold
         self._size = size
         self._snapshots = snapshots
         self._heads: OrderedDict[str, Head[S]] = OrderedDict()
-        self._writing: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
-        self._reading: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+        # Spares this process conflicts with itself. Correctness rests on the compare-and-set.
+        self.lock = _locks()
+        self._reading = _locks()
 
     def __len__(self) -> int:
         return len(self._heads)
-
-    def lock(self, stream: str) -> asyncio.Lock:
-        """Spares this process conflicts with itself. Correctness rests on the compare-and-set."""
-        return _lock_in(self._writing, stream)
 
     def cached(self, stream: str) -> Head[S] | None:
         """Perhaps stale: good for a write, which the compare-and-set will judge, but not for an answer."""
@@ -92,7 +90,7 @@ class StreamCache(Generic[S]):
         head = self._heads.get(stream)
         if head is None:
             return await self._load(stream)
-        entries = await streams.entries_since(self._database, stream, head.position.version)
+        entries = await streams.entries_since(self.database, stream, head.position.version)
         if entries is None:
             self._heads.pop(stream, None)
             return None
@@ -100,7 +98,7 @@ class StreamCache(Generic[S]):
 
     async def _load(self, stream: str) -> Head[S] | None:
         state, version = await self._snapshots.latest(stream) if self._snapshots else (None, 0)
-        entries = await streams.entries_since(self._database, stream, max(0, version - TAIL))
+        entries = await streams.entries_since(self.database, stream, max(0, version - TAIL))
         if not entries:
             return None
         state = self._fold(state, [entry for entry in entries if entry.version > version])
@@ -115,14 +113,14 @@ class StreamCache(Generic[S]):
         head = self._heads.get(stream)
         if head is not None and head.position.version >= version:
             return head
-        async with _lock_in(self._reading, stream):
+        async with self._reading(stream):
             head = self._heads.get(stream)
             return (
                 head if head is not None and head.position.version >= version else await self._fetch(stream)
             )
 
     async def as_of(self, stream: str, version: int) -> Head[S]:
-        entries = await streams.entries_between(self._database, stream, 1, version)
+        entries = await streams.entries_between(self.database, stream, 1, version)
         return Head(stream, self._fold(None, entries), tuple(entries[-TAIL:]))
 
     async def page(self, head: Head[S], feed: int, after: int, limit: int) -> list[Entry]:
@@ -138,8 +136,8 @@ class StreamCache(Generic[S]):
                     if len(recent) == missing:
                         return recent[::-1][:limit]
         if missing <= limit:
-            return await streams.newest_in_feed(self._database, head.id, feed, head.position.version, missing)
-        return await streams.feed_after(self._database, head.id, feed, after, limit)
+            return await streams.newest_in_feed(self.database, head.id, feed, head.position.version, missing)
+        return await streams.feed_after(self.database, head.id, feed, after, limit)
 
 
 async def _versions(connection: Connection, wanted: list[str]) -> list[int | None]:
@@ -147,8 +145,6 @@ async def _versions(connection: Connection, wanted: list[str]) -> list[int | Non
     return [found.get(stream) for stream in wanted]
 
 
-def _lock_in(locks: WeakValueDictionary[str, asyncio.Lock], stream: str) -> asyncio.Lock:
-    lock = locks.get(stream)
-    if lock is None:
-        lock = locks[stream] = asyncio.Lock()
-    return lock
+def _locks() -> Callable[[str], asyncio.Lock]:
+    """A lock for each stream. One that is forgotten while it is held costs only a retry or a query."""
+    return lru_cache(MOST_LOCKS)(lambda _stream: asyncio.Lock())

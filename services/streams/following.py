@@ -1,4 +1,7 @@
-"""Following feeds as they grow."""
+"""Following feeds as they grow: the one loop behind every event stream."""
+
+from abc import ABC, abstractmethod
+from collections.abc import AsyncIterator
 
 from msgspec import Struct
 
@@ -40,3 +43,39 @@ class Follower:
     def heartbeat_due(self) -> bool:
         due, self.listener.beat = self.listener.beat, False
         return due
+
+    async def next_change(self) -> dict[str, int] | None:
+        """For a long poll, which has no use for heartbeats."""
+        while (changed := await self.changes()) == {}:
+            self.heartbeat_due()
+        return changed
+
+
+class LiveFeed(ABC):
+    """A reader's place in a feed. It holds no state of a stream, so an idle reader keeps none in memory."""
+
+    # `read` sets these: whether there is more to read at once, and whether there never will be.
+    behind = False
+    ended = False
+
+    @abstractmethod
+    async def read(self, changed: dict[str, int]) -> list[Frame]:
+        """The next frames, if any. `changed` is empty the first time, and while the feed is behind."""
+
+
+async def follow(follower: Follower, feed: LiveFeed) -> AsyncIterator[list[Frame]]:
+    """Yields frames, or none at a heartbeat, until the feed ends or the reader must go."""
+    changed: dict[str, int] | None = {}
+    while changed is not None:
+        frames = await feed.read(changed)
+        if follower.heartbeat_due() or frames:
+            yield frames
+        if feed.ended:
+            return
+        if feed.behind:
+            changed = {} if await follower.still_welcome() else None
+            continue
+        # A heartbeat does not check her token, so it must read nothing.
+        while (changed := await follower.changes()) == {}:
+            follower.heartbeat_due()
+            yield []

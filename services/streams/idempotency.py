@@ -1,12 +1,18 @@
+"""A request that is sent again with its Idempotency-Key gets its first answer."""
+
 import hashlib
+from collections.abc import Awaitable, Callable, Container
+from typing import TypeVar
 
 from msgspec import json
 
-from domain.kernel.feed import Entry
 from infra.postgres import streams
 from infra.postgres.appends import RequestKey as RequestKey
-from infra.postgres.database import Database
-from services.errors import KeyReused
+from services.errors import KeyReused, NotFound
+from services.streams.cache import Head, StreamCache
+from services.streams.storing import Stored
+
+S = TypeVar("S")
 
 _canonical = json.Encoder(order="deterministic").encode
 
@@ -16,15 +22,32 @@ def request_key(key: str | None, body: object) -> RequestKey | None:
     return None if key is None else RequestKey(key, hashlib.sha256(_canonical(body)).digest()[:16])
 
 
-async def original_entries(
-    database: Database, stream: str, player: str, request: RequestKey | None
-) -> list[Entry]:
-    """The events that this request caused before; none if it is new."""
+async def repeated(
+    cache: StreamCache[S],
+    stream: str,
+    player: str,
+    request: RequestKey | None,
+    *,
+    may_see: Callable[[Head[S]], Awaitable[bool]],
+    members: Callable[[S], Container[str]],
+    not_found: Callable[[], NotFound],
+) -> Stored[S] | None:
+    """The events that this request caused before, with the stream as she may see it. None if it is new."""
     if request is None:
-        return []
-    stored = await streams.command_with_key(database, stream, player, request.key)
-    if stored is None:
-        return []
-    if stored.fingerprint != request.fingerprint:
+        return None
+    original = await streams.command_with_key(cache.database, stream, player, request.key)
+    if original is None:
+        return None
+    if original.fingerprint != request.fingerprint:
         raise KeyReused("key-reused", "This Idempotency-Key was used with another body. Use a new key.")
-    return await streams.entries_between(database, stream, stored.version, stored.last_version)
+    entries = await streams.entries_between(cache.database, stream, original.version, original.last_version)
+    head = await cache.fresh(stream)
+    if head is None:
+        return None
+    if await may_see(head):
+        return Stored(head, entries)
+    # She has lost her access since. Only the command by which she gave it up is answered again.
+    then = await cache.as_of(stream, original.last_version)
+    if player in members(then.state):
+        raise not_found()
+    return Stored(then, entries)

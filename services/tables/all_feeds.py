@@ -8,14 +8,13 @@ from msgspec import DecodeError, Struct, msgpack
 
 from domain.kernel.feed import visible
 from domain.kernel.refusal import Refused
-from domain.table.state import Table
 from infra import ids
 from infra.clock import now
 from infra.postgres import lobby
 from services.access import Visitor, may_see
 from services.app import App
-from services.streams.cache import Head
-from services.streams.following import STREAM_PAGE, Follower, Frame
+from services.streams.following import STREAM_PAGE, Follower, Frame, LiveFeed, follow
+from services.streams.wakeups import Listener
 from services.tables.feed import feed_of
 
 # Commits that were under way during a search, and clocks that differ between nodes, fall within this.
@@ -48,75 +47,91 @@ def _packed(table_id: str) -> bytes:
     return bytes.fromhex(table_id.partition("_")[2])
 
 
-async def follow_all(
+def _table_id(packed: bytes) -> str:
+    return f"{ids.TABLE}_{packed.hex()}"
+
+
+def follow_all(
     app: App, follower: Follower, visitor: Visitor, bookmark: Bookmark, *, from_now: bool
 ) -> AsyncIterator[list[Frame]]:
-    listener, player = follower.listener, visitor.player or ""
-    changed: dict[str, int] | None = {player: 0}
-    while changed is not None:
-        if player in changed:
-            searched_at = now()
-            known = [f"{ids.TABLE}_{packed.hex()}" for packed in bookmark.places]
-            for table_id in dict.fromkeys(
-                known + await lobby.tables_of(app.database, player, bookmark.since)
-            ):
-                if table_id not in listener.topics:
-                    app.wakeups.follow(listener, table_id)
-                    async for frames in _catch_up(app, follower, visitor, bookmark, table_id, None, from_now):
-                        yield frames
-            bookmark.since = max(bookmark.since, searched_at - _SLACK_MS)
-            await _drop_ended(app, follower, visitor, bookmark)
-            if from_now:
-                from_now = False
-                yield [Frame(bookmark.text())]
-        for table_id, version in changed.items():
-            if table_id != player and table_id in listener.topics:
-                async for frames in _catch_up(
-                    app, follower, visitor, bookmark, table_id, version, from_now=False
-                ):
-                    yield frames
-        if follower.heartbeat_due():
-            yield []
-        changed = await follower.changes()
+    return follow(follower, _AllTables(app, follower.listener, visitor, bookmark, from_now))
 
 
-async def _catch_up(
-    app: App,
-    follower: Follower,
-    visitor: Visitor,
-    bookmark: Bookmark,
-    table_id: str,
-    version: int | None,
-    from_now: bool,
-) -> AsyncIterator[list[Frame]]:
-    packed = _packed(table_id)
-    head: Head[Table] | None = await (
-        app.tables.fresh(table_id) if version is None else app.tables.at_least(table_id, version)
-    )
-    if not (head and visitor.player in head.state.roster.members and await may_see(app, head, visitor)):
-        app.wakeups.unfollow(follower.listener, table_id)
-        bookmark.places.pop(packed, None)
-        return
-    feed = feed_of(head, visitor)
-    last = head.position.n(feed)
-    feed_before, after = bookmark.places.get(packed, (feed, last if from_now else 0))
-    after = after if feed_before == feed else 0
-    bookmark.places[packed] = feed, after
-    while after < last:
+class _AllTables(LiveFeed):
+    def __init__(
+        self, app: App, listener: Listener, visitor: Visitor, bookmark: Bookmark, from_now: bool
+    ) -> None:
+        self._app = app
+        self._listener = listener
+        self._visitor = visitor
+        self._bookmark = bookmark
+        self._from_now = from_now
+        # Tables with news, and the version to read; None asks the database for it.
+        self._unread: dict[str, int | None] = {}
+        # When the search began whose tables are still being read.
+        self._searched_at: int | None = None
+
+    async def read(self, changed: dict[str, int]) -> list[Frame]:
+        player = self._visitor.player or ""
+        is_first = not (changed or self.behind)
+        if is_first or player in changed:
+            await self._search(player)
+        for topic, version in changed.items():
+            if topic != player and topic in self._listener.topics:
+                self._unread.setdefault(topic, version)
+        frames: list[Frame] = []
+        while self._unread and not frames:
+            frames = await self._page(next(iter(self._unread)))
+        self.behind = bool(self._unread)
+        if not self.behind and self._searched_at is not None:
+            # Only now has every table that the search found its place in the bookmark.
+            self._bookmark.since = max(self._bookmark.since, self._searched_at - _SLACK_MS)
+            self._searched_at = None
+            await self._drop_ended()
+            if self._from_now:
+                self._from_now = False
+                frames.append(Frame(self._bookmark.text()))
+        return frames
+
+    async def _search(self, player: str) -> None:
+        self._searched_at = now()
+        found = await lobby.tables_of(self._app.database, player, self._bookmark.since)
+        for table_id in (*map(_table_id, self._bookmark.places), *found):
+            if table_id not in self._listener.topics:
+                self._app.wakeups.follow(self._listener, table_id)
+                self._unread[table_id] = None
+
+    async def _page(self, table_id: str) -> list[Frame]:
+        app, visitor, places, packed = self._app, self._visitor, self._bookmark.places, _packed(table_id)
+        version = self._unread[table_id]
+        head = await (
+            app.tables.fresh(table_id) if version is None else app.tables.at_least(table_id, version)
+        )
+        if not (head and visitor.player in head.state.roster.members and await may_see(app, head, visitor)):
+            self._drop(table_id)
+            return []
+        feed = feed_of(head, visitor)
+        last = head.position.n(feed)
+        feed_before, after = places.get(packed, (feed, last if self._from_now else 0))
+        after = after if feed_before == feed else 0
+        places[packed] = feed, after
         frames = []
         for event in visible(await app.tables.page(head, feed, after, STREAM_PAGE), table_id, feed):
             after = event.n
-            bookmark.places[packed] = feed, after
-            frames.append(Frame(bookmark.text(), event))
-        follower.heartbeat_due()
-        yield frames
+            places[packed] = feed, after
+            frames.append(Frame(self._bookmark.text(), event))
+        if after >= last:
+            del self._unread[table_id]
+        return frames
 
+    async def _drop_ended(self) -> None:
+        for packed, (feed, after) in list(self._bookmark.places.items()):
+            head = await self._app.tables.at_least(_table_id(packed), 0)
+            ended_at = head and head.state.ended_at
+            if head and ended_at and ended_at < self._bookmark.since and after >= head.position.n(feed):
+                self._drop(head.id)
 
-async def _drop_ended(app: App, follower: Follower, visitor: Visitor, bookmark: Bookmark) -> None:
-    for packed, (feed, after) in list(bookmark.places.items()):
-        table_id = f"{ids.TABLE}_{packed.hex()}"
-        head = await app.tables.at_least(table_id, 0)
-        ended_at = head and head.state.ended_at
-        if head and ended_at and ended_at < bookmark.since and after >= head.position.n(feed):
-            del bookmark.places[packed]
-            app.wakeups.unfollow(follower.listener, table_id)
+    def _drop(self, table_id: str) -> None:
+        self._app.wakeups.unfollow(self._listener, table_id)
+        self._bookmark.places.pop(_packed(table_id), None)
+        self._unread.pop(table_id, None)

@@ -1,7 +1,6 @@
 """Creating a table, within the limits on open ones."""
 
 import secrets
-from contextlib import suppress
 
 from domain.kernel.game import AnyGame
 from domain.kernel.refusal import Forbidden
@@ -11,13 +10,14 @@ from domain.table.state import Actor, Table
 from infra import ids
 from infra.clock import now
 from infra.postgres import lobby
-from infra.postgres.appends import Conflict, RequestKey
+from infra.postgres.appends import RequestKey
 from infra.postgres.players import Grant
 from services.access import Visitor, visit_campaign
 from services.app import App
 from services.errors import OverLimit
 from services.streams.cache import Head
-from services.tables.commands import MAX_ATTEMPTS, repeated, too_contended
+from services.streams.retrying import retry_on_conflict
+from services.tables.commands import repeated
 from services.tables.storing import store
 
 # The cursor of a campaign's feed has a place for each open table, and must fit in a header.
@@ -42,14 +42,15 @@ async def create_table(
     table_id = ids.id_for_request(ids.TABLE, grant.player, request.key if request else None)
     if not grant.covers(table_id, setup.campaign):
         raise Forbidden("narrow-token", "This token does not reach as far as a new table.")
-    for _ in range(MAX_ATTEMPTS):
+
+    async def attempt() -> Head[Table]:
         if stored := await repeated(app, table_id, Visitor(grant), request):
             return stored.head
         if setup.campaign is not None:
             await _require_room_in_campaign(app, grant, setup.campaign)
         await require_allowance(app, grant.player)
         decision = create(game, setup, secrets.token_bytes(32), now())
-        # A conflict is a repeat of this request, or another change in the campaign.
-        with suppress(Conflict):
-            return (await store(app, table_id, None, decision, Actor(grant.player), Create(), request)).head
-    raise too_contended()
+        return (await store(app, table_id, None, decision, Actor(grant.player), Create(), request)).head
+
+    # A conflict is a repeat of this request, or another change in the campaign.
+    return await retry_on_conflict(attempt, "table")

@@ -10,7 +10,7 @@ from domain.table.state import Table
 from services.access import Visitor, may_see, no_such_table, visit
 from services.app import App
 from services.streams.cache import Head
-from services.streams.following import STREAM_PAGE, Follower, Frame
+from services.streams.following import STREAM_PAGE, Follower, Frame, LiveFeed, follow
 
 
 class EventPage(Struct, frozen=True):
@@ -42,10 +42,9 @@ async def long_poll(
     head = await visit(app, table_id, visitor)
     feed = feed_of(head, visitor)
     while head.position.n(feed) <= after and feed_of(head, visitor) == feed and not head.state.roster.ended:
-        changed = await follower.changes()
+        changed = await follower.next_change()
         if changed is None:
             break
-        follower.heartbeat_due()
         newer = await _table_at(app, visitor, table_id, changed.get(table_id, head.position.version))
         if newer is None:
             raise no_such_table()
@@ -59,34 +58,35 @@ def follow_table(
     """None if the table has ended and the reader has all of it."""
     if head.state.roster.ended and after >= head.position.n(feed_of(head, visitor)):
         return None
-    return _frames(app, follower, visitor, head, after)
+    return follow(follower, _TableFeed(app, visitor, head, after))
 
 
-async def _frames(
-    app: App, follower: Follower, visitor: Visitor, head: Head[Table], after: int
-) -> AsyncIterator[list[Frame]]:
-    """Yields frames, or none at a heartbeat, until the table ends or the reader's feed is no longer hers."""
-    table_id = head.id
-    feed = feed_of(head, visitor)
-    after = min(after, head.position.n(feed))
-    while True:
-        while after < head.position.n(feed):
-            events = visible(await app.tables.page(head, feed, after, STREAM_PAGE), table_id, feed)
-            after = events[-1].n
-            follower.heartbeat_due()
-            yield [Frame(str(event.n), event) for event in events]
-        if head.state.roster.ended:
-            return
-        version = head.position.version
-        del head  # An idle stream should not keep alive a table that the cache has let go.
-        while not (changed := await follower.changes()):
-            if changed is None:
-                return
-            follower.heartbeat_due()
-            yield []
-        newer = await _table_at(app, visitor, table_id, changed.get(table_id, version))
-        if newer is None or feed_of(newer, visitor) != feed:
-            yield [Frame("0")]
-            return
-        head = newer
-        del newer
+class _TableFeed(LiveFeed):
+    """It ends with the table, or when the reader's feed is no longer hers."""
+
+    def __init__(self, app: App, visitor: Visitor, head: Head[Table], after: int) -> None:
+        self._app = app
+        self._visitor = visitor
+        self._table_id = head.id
+        self._version = head.position.version
+        self._feed = feed_of(head, visitor)
+        self._after = min(after, head.position.n(self._feed))
+
+    async def read(self, changed: dict[str, int]) -> list[Frame]:
+        table_id, feed = self._table_id, self._feed
+        head = await _table_at(self._app, self._visitor, table_id, changed.get(table_id, self._version))
+        if head is None or feed_of(head, self._visitor) != feed:
+            self.ended = True
+            return [Frame("0")]
+        position = head.position
+        self._version, last = position.version, position.n(feed)
+        frames = []
+        if self._after < last:
+            events = visible(
+                await self._app.tables.page(head, feed, self._after, STREAM_PAGE), table_id, feed
+            )
+            self._after = events[-1].n
+            frames = [Frame(str(event.n), event) for event in events]
+        self.behind = self._after < last
+        self.ended = not self.behind and head.state.roster.ended
+        return frames

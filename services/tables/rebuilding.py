@@ -6,8 +6,7 @@ from domain.table.replay import replay
 from domain.table.view import awaited
 from infra.postgres import rebuilding, streams
 from infra.postgres.database import Database
-from services.tables.projections import projections
-from services.tables.storing import due_at
+from services.streams.changes import due_at, table_projections
 
 
 async def rebuild_tables(database: Database) -> int:
@@ -25,6 +24,6 @@ async def _rebuild(database: Database, table_id: str) -> None:
         table, version = replay(GAMES, table, entries), entries[-1].version
         due, waiting = due_at(table, entries[-1].at), only(*awaited(table))
         if await rebuilding.reproject(
-            database, table_id, version, due, waiting, projections(table_id, table)
+            database, table_id, version, due, waiting, table_projections(table_id, table)
         ):
             return

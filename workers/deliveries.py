@@ -1,4 +1,4 @@
-"""Webhook deliveries. A job only starts a courier on the lasting event loop, so no receiver holds up rq."""
+"""Webhook deliveries. A job only starts a task on the lasting event loop, so no receiver holds up rq."""
 
 import asyncio
 import logging
@@ -23,42 +23,42 @@ log = logging.getLogger("vespers")
 LEASE_MS = 5000
 RENEW_SECONDS = 1
 # Each holds a socket, and a process may have as few as 1,024 files.
-MOST_COURIERS = 600
+MOST_AT_ONCE = 600
 BATCH = 100
-# After this long a courier makes way, and its webhook goes to the back of the line.
+# After this long a delivery makes way, and its webhook goes to the back of the line.
 TURN_MS = 2000
 
 
-class Couriers:
+class Deliveries:
     def __init__(self, app: App, sender: Sender) -> None:
         self._app = app
         self._sender = sender
-        self._out: dict[asyncio.Task[None], Lease] = {}
-        # Timers share the pool, and must never queue behind couriers.
+        self._running: dict[asyncio.Task[None], Lease] = {}
+        # Timers share the pool, and must never queue behind deliveries.
         self._database_turn = asyncio.Semaphore(max(1, app.settings.database_connections // 3))
 
     async def claim(self) -> list[str]:
-        room = min(BATCH, MOST_COURIERS - len(self._out))
+        room = min(BATCH, MOST_AT_ONCE - len(self._running))
         leases = await outbox.lease_due(self._app.database, _token(), now(), now() + LEASE_MS, room)
         return [" ".join(astuple(lease)) for lease in leases]
 
-    async def send_out(self, due: list[str]) -> None:
+    async def start(self, due: list[str]) -> None:
         """Leases beyond this worker's room run out, and are claimed again."""
-        for claimed in due[: MOST_COURIERS - len(self._out)]:
+        for claimed in due[: MOST_AT_ONCE - len(self._running)]:
             offered = Lease(*claimed.split())
             lease = Lease(offered.stream, offered.webhook, _token())
             task = asyncio.create_task(self._run(offered, lease))
-            self._out[task] = lease
-            task.add_done_callback(self._out.pop)
+            self._running[task] = lease
+            task.add_done_callback(self._running.pop)
 
     async def renew(self) -> None:
-        if self._out:
-            await outbox.renew(self._app.database, list(self._out.values()), now() + LEASE_MS)
+        if self._running:
+            await outbox.renew(self._app.database, list(self._running.values()), now() + LEASE_MS)
 
-    async def recall(self) -> None:
-        for task in self._out:
+    async def cancel(self) -> None:
+        for task in self._running:
             task.cancel()
-        await asyncio.gather(*self._out, return_exceptions=True)
+        await asyncio.gather(*self._running, return_exceptions=True)
 
     async def _run(self, offered: Lease, lease: Lease) -> None:
         try:
@@ -93,11 +93,11 @@ def _token() -> str:
 
 
 @asynccontextmanager
-async def open_couriers(app: App) -> AsyncIterator[Couriers]:
+async def open_deliveries(app: App) -> AsyncIterator[Deliveries]:
     async with open_sender(read_networks(app.settings.webhook_allowed_networks)) as sender:
-        couriers = Couriers(app, sender)
+        deliveries = Deliveries(app, sender)
         try:
-            async with running(repeat(couriers.renew, RENEW_SECONDS)):
-                yield couriers
+            async with running(repeat(deliveries.renew, RENEW_SECONDS)):
+                yield deliveries
         finally:
-            await couriers.recall()
+            await deliveries.cancel()
