@@ -1,56 +1,44 @@
-"""The ASGI application: the endpoints, with litestar for pages, CORS and whatever matches no endpoint."""
+"""The litestar application."""
 
+import os
 import re
+from time import perf_counter
 from typing import Any
 
-from litestar import Litestar, Response
-from litestar import Request as PageRequest
+from litestar import Litestar
 from litestar.config.cors import CORSConfig
-from litestar.exceptions import HTTPException
-from litestar.handlers import HTTPRouteHandler
-from litestar.types import ASGIApp, Receive, Scope, Send
 
 from api import routes
-from api.http.endpoint import Endpoint
-from api.http.front import Answerer, Front, new_request_id
-from api.http.problems import problem_reply, reply_for
+from api.http.problems import problem_reply
 from api.http.request import Request
+from infra import metrics
+from services.access import Grant
 from services.app import App
+from services.streams.idempotency import RequestKey, request_key
+
+MAX_BODY = 64 * 1024
+
+_NOSNIFF = (b"x-content-type-options", b"nosniff")
+# Views are one reader's alone, and out of date with the next move. Only writes answer with a token.
+_READ = (b"cache-control", b"private, no-cache")
+_WRITE = (b"cache-control", b"no-store")
 
 
-def _route(answerer: Answerer, path: str, by_method: dict[str, Endpoint]) -> HTTPRouteHandler:
-    async def answer(scope: Scope, receive: Receive, send: Send) -> None:
-        request = Request(scope, receive, send, new_request_id())
-        await answerer(by_method[request.method], request)
-
-    # Answering as the route's middleware skips litestar's injection and encoding, which `Endpoint` replaces.
-    def instead_of(app: ASGIApp) -> ASGIApp:
-        return answer
-
-    async def unreached() -> None: ...
-
-    methods: Any = list(by_method)
-    typed_path = re.sub(r"{(\w+)}", r"{\1:str}", path)
-    return HTTPRouteHandler(typed_path, http_method=methods, middleware=[instead_of])(unreached)
+async def _services(request: Request) -> App:
+    services: App = request.app.opt["services"]
+    return services
 
 
-def _routing_problem(request: PageRequest[Any, Any, Any], error: Exception) -> Response[bytes]:
-    request_id = new_request_id()
-    if not isinstance(error, HTTPException) or error.status_code >= 500:
-        reply = reply_for(error, request_id)
-    elif error.status_code == 405:
-        allowed = (error.headers or {}).get("allow", "GET")
-        reply = problem_reply(
-            405, "wrong-method", f"This path takes {allowed}.", [(b"allow", allowed.encode())]
-        )
-    elif error.status_code == 404:
-        reply = problem_reply(404, "not-found", "There is no such path. /docs lists the routes.")
-    else:
-        reply = problem_reply(error.status_code, "malformed", error.detail)
-    headers = {
-        name.decode(): value.decode() for name, value in (*reply.headers, (b"x-request-id", request_id))
-    }
-    return Response(reply.body, status_code=reply.status, media_type=reply.media_type, headers=headers)
+async def _grant(request: Request) -> Grant | None:
+    return request.grant
+
+
+async def _params(request: Request) -> Any:
+    return request.query(request.route_handler.parsed_fn_signature.parameters["params"].annotation)
+
+
+async def _key(request: Request) -> RequestKey | None:
+    return request_key(request.header("Idempotency-Key"), await request.json())
 
 
 def _as_browsers_send(origin: str) -> str:
@@ -61,26 +49,49 @@ def _as_browsers_send(origin: str) -> str:
 
 def _cors(origins: str) -> CORSConfig | None:
     allowed = [_as_browsers_send(origin) for origin in origins.split(",") if origin.strip()]
-    if not allowed:
-        return None
-    return CORSConfig(
-        allow_origins=allowed,
-        allow_methods=["GET", "POST", "PUT", "PATCH", "DELETE"],
-        allow_headers=["Authorization", "Content-Type", "Idempotency-Key", "If-None-Match", "Last-Event-ID"],
-        expose_headers=["ETag", "Retry-After", "X-Request-Id", "Content-Disposition", "WWW-Authenticate"],
-    )
+    sent = "Authorization Content-Type Idempotency-Key If-None-Match Last-Event-ID Prefer"
+    read = "ETag Retry-After X-Request-Id Content-Disposition WWW-Authenticate Preference-Applied"
+    methods: Any = ["GET", "HEAD", "POST", "PUT", "PATCH", "DELETE"]
+    return CORSConfig(allowed, methods, sent.split(), expose_headers=read.split()) if allowed else None
 
 
-def application(app: App) -> Front:
-    answerer = Answerer(app)
-    by_path: dict[str, dict[str, Endpoint]] = {}
-    for endpoint in routes.endpoints():
-        by_path.setdefault(endpoint.path, {})[endpoint.method] = endpoint
-    rest = Litestar(
-        [*(_route(answerer, path, by_method) for path, by_method in by_path.items()), *routes.pages()],
-        exception_handlers={Exception: _routing_problem},
-        cors_config=_cors(app.settings.cors_origins),
-        openapi_config=None,
+def litestar(handlers: Any, **options: Any) -> Litestar:
+    return Litestar(
+        handlers,
+        dependencies={"app": _services, "grant": _grant, "params": _params, "key": _key},
+        exception_handlers={Exception: problem_reply},
+        request_class=Request,
+        request_max_body_size=MAX_BODY,
         logging_config=None,
+        **options,
     )
-    return Front(app.settings, answerer, routes.endpoints(), rest)
+
+
+class Application:
+    """Every request passes here first, whether or not it has a route, to be counted, named and timed."""
+
+    def __init__(self, app: App) -> None:
+        cors, self._under_way = _cors(app.settings.cors_origins), 0
+        self._litestar = litestar(
+            routes.handlers(head=True), opt={"services": app}, cors_config=cors, openapi_config=None
+        )
+
+    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
+        def send_with_headers(message: Any) -> Any:
+            if (headers := message.get("headers")) is not None:
+                headers += (b"x-request-id", request_id.encode()), _NOSNIFF
+                if b"cache-control" not in dict(headers):
+                    headers.append(_READ if scope["method"] in ("GET", "HEAD") else _WRITE)
+            return send(message)
+
+        # Random, since a count of requests would betray hidden moves on a quiet server.
+        request_id = scope["request_id"] = os.urandom(8).hex()
+        began = perf_counter()
+        scope["under_way"] = self._under_way = self._under_way + 1
+        try:
+            await self._litestar(scope, receive, send_with_headers)
+        finally:
+            self._under_way -= 1
+        operation = getattr(scope.get("route_handler"), "operation_id", None)
+        if operation and "waited" not in scope["state"]:
+            metrics.seconds_of(operation).observe(perf_counter() - began)

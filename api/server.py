@@ -9,7 +9,7 @@ from types import FrameType
 
 import uvicorn
 
-from api.application import application
+from api.application import Application
 from api.http.protocol import JoiningProtocol
 from infra.errors import SetupError
 from infra.settings import Settings
@@ -56,14 +56,14 @@ async def serve(settings: Settings, host: str, port: int) -> None:
     with _listening(host, port) as listener:
         async with open_app(settings, serving=True) as app:
             config = uvicorn.Config(
-                application(app),
+                Application(app),
                 http=JoiningProtocol,
                 ws="none",
                 lifespan="off",
                 log_config=None,
                 access_log=False,
                 server_header=False,
-                proxy_headers=False,
+                forwarded_allow_ips=settings.trusted_proxies,
                 timeout_keep_alive=75,
                 timeout_graceful_shutdown=SHUTDOWN_SECONDS,
             )

@@ -1,6 +1,6 @@
 """The request bodies that depend on which games are registered."""
 
-from typing import TYPE_CHECKING, Annotated, Any, TypeAlias
+from typing import TYPE_CHECKING, Annotated, Any, TypeAlias, Union
 
 from msgspec import Meta, defstruct
 
@@ -9,7 +9,6 @@ from domain.kernel.game import AnyGame
 from domain.kernel.messages import Command, Input, Name, Text, Token
 from domain.table.commands import TABLE_COMMANDS
 from domain.table.events import Visibility
-from domain.table.replay import union
 
 MAX_TURN_SECONDS = 30 * 24 * 3600
 
@@ -48,5 +47,6 @@ if TYPE_CHECKING:
     AnyNewTable: TypeAlias = NewTable
     AnyCommand: TypeAlias = Command
 else:
-    AnyNewTable = union(map(_new_table_of, GAMES.values()))
-    AnyCommand = union([*TABLE_COMMANDS, *(command for game in GAMES.values() for command in game.commands)])
+    # litestar's OpenAPI generator cannot name a union that is written with `|`.
+    AnyNewTable = Union[*map(_new_table_of, GAMES.values())]
+    AnyCommand = Union[*TABLE_COMMANDS, *(command for game in GAMES.values() for command in game.commands)]

@@ -1,10 +1,12 @@
 """The server's figures, in Prometheus's text format."""
 
+import os
 from collections.abc import Iterable
 from contextlib import suppress
 
-from prometheus_client import CollectorRegistry, ProcessCollector, generate_latest
-from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, HistogramMetricFamily, Metric
+from prometheus_client import PROCESS_COLLECTOR, generate_latest
+from prometheus_client.core import GaugeMetricFamily, Metric
+from prometheus_client.multiprocess import MultiProcessCollector
 from prometheus_client.registry import Collector
 from redis.exceptions import RedisError
 from rq import Queue
@@ -26,29 +28,20 @@ class _Gathered(Collector):
         return self._families
 
 
-def _of_this_process(app: App) -> list[Metric]:
-    latency = HistogramMetricFamily(
-        "vespers_request_seconds", "Time to answer, without streams and long polls.", labels=["operation"]
-    )
-    for operation, durations in metrics.request_seconds.items():
-        latency.add_metric([operation], durations.buckets(), durations.total)
-    errors = CounterMetricFamily("vespers_errors", "Problem documents sent.", labels=["status"])
-    for status, count in metrics.errors_by_status.items():
-        errors.add_metric([str(status)], count)
-    return [
-        latency,
-        errors,
-        CounterMetricFamily("vespers_appends", "Commands stored.", metrics.appends["won"]),
-        CounterMetricFamily("vespers_conflicts", "Lost compare-and-sets.", metrics.appends["lost"]),
-        GaugeMetricFamily("vespers_open_streams", "Open streams and long polls.", len(app.wakeups)),
-        GaugeMetricFamily("vespers_cached_tables", "Tables folded in memory.", len(app.tables)),
-    ]
+async def set_gauges(app: App) -> None:
+    metrics.open_streams.set(len(app.wakeups))
+    metrics.cached_tables.set(len(app.tables))
+
+
+def _of_this_port() -> list[Metric]:
+    if metrics.SHARED_FOLDER not in os.environ:
+        return [*metrics.registry.collect(), *PROCESS_COLLECTOR.collect()]
+    families = MultiProcessCollector(None).collect()  # type: ignore[no-untyped-call]
+    return [family for family in families if family.name != metrics.LATENESS[0]]
 
 
 async def _from_redis(app: App) -> list[Metric]:
-    shared = await metrics.shared_lateness(app.redis, app.namespace)
-    lateness = HistogramMetricFamily("vespers_timer_lateness_seconds", "From due time to stored event.")
-    lateness.add_metric([], shared.buckets(), shared.total)
+    lateness = await metrics.shared_lateness(app.redis, app.namespace)
     depth = GaugeMetricFamily("vespers_queue_depth", "Jobs waiting in rq.", labels=["queue"])
     for name in QUEUES:
         key = f"{Queue.redis_queue_namespace_prefix}{app.namespace}:{name}"
@@ -58,7 +51,8 @@ async def _from_redis(app: App) -> list[Metric]:
 
 async def exposition(app: App) -> bytes:
     """Leaves out what a server that is down would have to supply, and says which that is."""
-    families = _of_this_process(app)
+    await set_gauges(app)
+    families = _of_this_port()
     reachable = {"postgres": False, "redis": False}
     with suppress(RedisError, OSError):
         families += await _from_redis(app)
@@ -72,10 +66,10 @@ async def exposition(app: App) -> bytes:
     up = GaugeMetricFamily("vespers_store_up", "Whether it answered this scrape.", labels=["store"])
     for store, answered in reachable.items():
         up.add_metric([store], answered)
-    registry = CollectorRegistry()
-    ProcessCollector(registry=registry)
-    registry.register(_Gathered([*families, up]))
-    return generate_latest(registry)
+    for sample in (sample for family in families for sample in family.samples if "le" in sample.labels):
+        # Queries name a bucket by its label's text, and ours say `le="1"`, not `le="1.0"`.
+        sample.labels["le"] = sample.labels["le"].removesuffix(".0")
+    return generate_latest(_Gathered([*families, up]))
 
 
 async def require_ready(app: App) -> None:

@@ -1,5 +1,8 @@
+const here = new URL(".", location.href).href.slice(0, -1);
+const spec = await (await fetch(`${here}/openapi.json`)).json();
 const ui = SwaggerUIBundle({
-  url: "/openapi.json",
+  // Requests go to where this page came from, which need not be the server's public address.
+  spec: { ...spec, servers: [{ url: here }] },
   dom_id: "#api",
   deepLinking: true,
   tryItOutEnabled: true,

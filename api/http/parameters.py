@@ -1,13 +1,26 @@
-"""Query parameters that several routes share."""
+"""What several routes take: the dependencies that `api/application.py` provides, and parameters."""
 
 from collections.abc import Sequence
-from typing import Annotated
+from typing import Annotated, TypeVar
 
+from litestar.di import NamedDependency
+from litestar.params import SkipValidation
 from msgspec import Meta
 
 from api.http.request import Request
 from domain.kernel.messages import Input, Token, matching
 from domain.kernel.refusal import Refused
+from services.access import Grant
+from services.app import App
+from services.streams.idempotency import RequestKey
+
+Q = TypeVar("Q")
+
+Services = NamedDependency[SkipValidation[App]]
+Caller = NamedDependency[Grant]
+MaybeCaller = NamedDependency[Grant | None]
+Key = NamedDependency[RequestKey | None]
+Query = NamedDependency[SkipValidation[Q]]
 
 EventNumber = Annotated[int, Meta(ge=0, le=2**31 - 1)]
 After = Annotated[EventNumber, Meta(description="The last `n` that you have.")]
@@ -44,7 +57,7 @@ class Paging(Input, frozen=True):
 
 
 def resume_after(request: Request, after: int) -> int:
-    last_id = request.header(b"last-event-id")
+    last_id = request.header("Last-Event-ID")
     if not last_id:
         return after
     if not (last_id.isascii() and last_id.isdigit() and len(last_id) <= 10):

@@ -2,29 +2,21 @@
 
 import logging
 from http import HTTPStatus
-from typing import Annotated
+from typing import Annotated, Any
 
+from litestar import Response
+from litestar.exceptions import HTTPException
 from msgspec import Meta, Struct
 
-from api.http.replies import Headers, Reply, encode
 from domain.kernel.refusal import Forbidden, Refused
+from infra import metrics
 from infra.errors import Unavailable
-from services import errors
+from services.errors import Failure, KeyReused, Malformed, NotFound, OverLimit, TooLarge, Unauthenticated
 
 PROBLEM_JSON = "application/problem+json"
 
-log = logging.getLogger("vespers")
-
-_STATUS: dict[type[Exception], int] = {
-    errors.Malformed: 400,
-    errors.Unauthenticated: 401,
-    Forbidden: 403,
-    errors.NotFound: 404,
-    Refused: 409,
-    errors.TooLarge: 413,
-    errors.KeyReused: 422,
-    errors.OverLimit: 429,
-}
+_STATUS: dict[type, int] = {Malformed: 400, Unauthenticated: 401, Forbidden: 403, NotFound: 404}
+_STATUS |= {Refused: 409, TooLarge: 413, KeyReused: 422, OverLimit: 429}
 
 
 class Problem(Struct, frozen=True):
@@ -40,20 +32,28 @@ def problem(status: int, code: str, detail: str) -> Problem:
     return Problem(f"urn:vespers:problem:{code}", HTTPStatus(status).phrase, status, detail)
 
 
-def problem_reply(status: int, code: str, detail: str, headers: Headers = ()) -> Reply:
-    return Reply(encode(problem(status, code, detail)), PROBLEM_JSON, status, headers)
-
-
-def reply_for(error: Exception, request_id: bytes) -> Reply:
-    if isinstance(error, Unavailable):
-        return problem_reply(503, "unavailable", str(error), [(b"retry-after", b"1")])
-    if not isinstance(error, Refused | errors.Failure):
-        log.error("A request failed.", exc_info=error, extra={"request_id": request_id.decode()})
-        return problem_reply(500, "internal", "The server failed. Its log has more under this X-Request-Id.")
-    status = next(_STATUS[kind] for kind in type(error).__mro__ if kind in _STATUS)
-    headers = []
-    if isinstance(error, errors.OverLimit):
-        headers.append((b"retry-after", b"%d" % error.retry_after))
-    if status == 401:
-        headers.append((b"www-authenticate", b"Bearer"))
-    return problem_reply(status, error.code, error.detail, headers)
+def problem_reply(request: Any, error: Exception) -> Response[Problem]:
+    """litestar's handler for every exception, its router's included."""
+    headers = {}
+    match error:
+        case Refused() | Failure():
+            status = next(_STATUS[kind] for kind in type(error).__mro__ if kind in _STATUS)
+            found = problem(status, error.code, error.detail)
+        case Unavailable():
+            found = problem(503, "unavailable", str(error))
+        case HTTPException(status_code=404):
+            found = problem(404, "not-found", "There is no such path. /docs lists the routes.")
+        case HTTPException(status_code=405, headers={"allow": allowed}):
+            found, headers["allow"] = problem(405, "wrong-method", f"This path takes {allowed}."), allowed
+        case HTTPException() if error.status_code < 500:
+            found = problem(error.status_code, "malformed", error.detail)
+        case _:
+            extra = {"request_id": request.scope["request_id"]}
+            logging.getLogger("vespers").error("A request failed.", exc_info=error, extra=extra)
+            found = problem(500, "internal", "The server failed. Its log has more under this X-Request-Id.")
+    if found.status in (429, 503):
+        headers["retry-after"] = str(getattr(error, "retry_after", 1))
+    elif found.status == 401:
+        headers["www-authenticate"] = "Bearer"
+    metrics.errors.labels(found.status).inc()
+    return Response(found, status_code=found.status, media_type=PROBLEM_JSON, headers=headers)

@@ -1,65 +1,56 @@
 """Reading a request strictly: whatever is wrong with it is named before anything is done."""
 
 import re
+from functools import cache
 from itertools import accumulate
 from typing import Any, TypeVar
 from urllib.parse import parse_qsl
 
-from litestar.types import Receive, Scope, Send
+import litestar
+from litestar.exceptions.http_exceptions import InternalServerException, RequestEntityTooLarge
 from msgspec import DecodeError, Struct, ValidationError, convert, json
 from msgspec.structs import replace
 
 from domain.kernel.messages import PATTERN_MEANINGS
+from services.access import Grant
+from services.app import App
 from services.errors import Malformed, TooLarge
 
-T = TypeVar("T")
 Q = TypeVar("Q", bound=Struct)
 
-MAX_BODY = 64 * 1024
 MAX_DEPTH = 32
 
 _NUL_ESCAPE = re.compile(rb"(?<!\\)(?:\\\\)*\\u0000")
 _STRING_OR_FILLER = re.compile(rb'"(?:[^"\\]++|\\.)*+"?|[^"\[\]{}]++', re.DOTALL)
+_is_host = re.compile(r"([A-Za-z0-9._-]{1,253}|\[[0-9A-Fa-f:.]{2,45}\])(:[0-9]{1,5})?").fullmatch
+_decoder_of = cache(lambda handler: json.Decoder(handler.parsed_data_field.annotation))
 
 
-class Request:
-    __slots__ = ("headers", "id", "receive", "scope", "send", "started", "token", "waited")
-
-    def __init__(self, scope: Scope, receive: Receive, send: Send, request_id: bytes) -> None:
-        self.scope = scope
-        self.receive: Any = receive
-        self.send: Any = send
-        self.id = request_id
-        self.headers: dict[bytes, bytes] = dict(scope["headers"])
-        self.token: str | None = None
-        self.started = False
-        self.waited = False
-
-    def header(self, name: bytes) -> str | None:
-        value = self.headers.get(name)
-        return None if value is None else value.decode("latin-1")
-
-    @property
-    def method(self) -> str:
-        return self.scope["method"]  # type: ignore[typeddict-item]
+class Request(litestar.Request[Any, Any, Any]):
+    # The route's `Access` guard sets these.
+    services: App
+    token: str | None = None
+    grant: Grant | None = None
 
     @property
     def address(self) -> str:
-        client = self.scope["client"]
-        return client[0] if client else "local"
+        return client[0] if (client := self.scope["client"]) else "local"
 
-    async def body(self, limit: int) -> bytes:
-        size = int(self.headers.get(b"content-length", 0))
-        chunks, received = [], 0
-        while size <= limit and received <= limit:
-            message = await self.receive()
-            if message["type"] != "http.request":
-                raise Malformed("malformed", "The connection closed before the body was complete.")
-            chunks.append(message["body"])
-            received += len(message["body"])
-            if not message["more_body"] and received <= limit:
-                return b"".join(chunks)
-        raise TooLarge("too-large", f"The body is larger than this route's limit of {limit} bytes.")
+    @property
+    def public_url(self) -> str:
+        """The address at which others reach this server, without a trailing slash."""
+        if configured := self.services.settings.public_url:
+            return configured.rstrip("/")
+        if not _is_host(host := self.header("Host") or ""):
+            raise Malformed("malformed", "The Host header is not a host name with an optional port.")
+        return f"{self.scope['scheme']}://{host}"
+
+    def header(self, name: str) -> str | None:
+        """A header that takes one value. For a list, use `headers.getall`."""
+        values = self.headers.getall(name, ())
+        if len(values) > 1 and len(set(values)) > 1:
+            raise Malformed("malformed", f"The {name} header is given twice, with different values.")
+        return values[0] if values else None
 
     def query(self, shape: type[Q]) -> Q:
         try:
@@ -67,13 +58,27 @@ class Request:
             pairs = parse_qsl(text, keep_blank_values=True, errors="strict", max_num_fields=50)
             if len(dict(pairs)) < len(pairs):
                 raise Malformed("malformed", "A query parameter is given twice.")
-            query = convert(dict(pairs), shape, strict=False)
             # Lax conversion reads the word "null" as a missing value; in a query it is only a word.
-            words = {name: value for name, value in pairs if value.lower() == "null"}
-            convert(words, shape)
-            return replace(query, **words)
+            convert(words := {name: value for name, value in pairs if value.lower() == "null"}, shape)
+            return replace(convert(dict(pairs), shape, strict=False), **words)
         except ValueError as error:
             raise Malformed("malformed", f"The query is not valid: {explained(error)}") from error
+
+    async def body(self) -> bytes:
+        """Every body is read here."""
+        try:
+            return await super().body()
+        except RequestEntityTooLarge:
+            most = self.route_handler.resolve_request_max_body_size()
+            raise TooLarge(
+                "too-large", f"The body is larger than this route's limit of {most} bytes."
+            ) from None
+        except InternalServerException:
+            raise Malformed("malformed", "The connection closed before the body was complete.") from None
+
+    async def json(self) -> Any:
+        """litestar calls this for a handler's `data`."""
+        return decode_body(await self.body(), _decoder_of(self.route_handler))
 
 
 def explained(error: Exception) -> str:
@@ -83,34 +88,22 @@ def explained(error: Exception) -> str:
     return message if len(message) <= 300 else f"{message[:200]}…{message[-90:]}"
 
 
-def require_shallow(body: bytes) -> None:
+def decode_body(body: bytes, decoder: json.Decoder[Any]) -> Any:
     if body.count(b"[") + body.count(b"{") > MAX_DEPTH:
         brackets = _STRING_OR_FILLER.sub(b"", body)
         if any(depth > MAX_DEPTH for depth in accumulate(1 if b in b"[{" else -1 for b in brackets)):
             raise Malformed("too-deep", f"The body is nested more than {MAX_DEPTH} levels deep.")
-
-
-def _number(text: str) -> float:
-    number = float(text)
-    return int(number) if number.is_integer() else number
-
-
-def _decoded(body: bytes, decoder: json.Decoder[T]) -> T:
-    try:
-        return decoder.decode(body)
-    except ValidationError as error:
-        if "got `float`" not in str(error):
-            raise
-    # To JSON Schema, and to languages with one kind of number, 2.0 is an integer.
-    return decoder.decode(json.encode(json.Decoder(float_hook=_number).decode(body)))
-
-
-def decode_body(body: bytes, decoder: json.Decoder[T]) -> T:
-    require_shallow(body)
     if b"\\u0000" in body and _NUL_ESCAPE.search(body):
         raise Malformed("malformed", "Text cannot contain the NUL character (\\u0000).")
     try:
-        return _decoded(body, decoder)
+        try:
+            return decoder.decode(body)
+        except ValidationError as error:
+            if "got `float`" not in str(error):
+                raise
+        # To JSON Schema, and to languages with one kind of number, 2.0 is an integer.
+        whole = json.Decoder(float_hook=lambda text: int(n) if (n := float(text)).is_integer() else n)
+        return decoder.decode(json.encode(whole.decode(body)))
     except ValidationError as error:
         raise Malformed("invalid-body", f"The body is not valid: {explained(error)}") from error
     except UnicodeDecodeError as error:

@@ -1,76 +1,77 @@
 """Requests that stay open: long polls and server-sent events."""
 
 import asyncio
-from collections.abc import AsyncIterator, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, suppress
+from dataclasses import dataclass
+from typing import Any
 
-from api.http.replies import encode, start
+from litestar.response.base import ASGIResponse
+
+from api.http.replies import encode
 from api.http.request import Request
 from infra.errors import Unavailable
-from services.access import Visitor
-from services.app import App
 from services.streams.following import Follower, Frame
-from services.streams.wakeups import Listener
 
 EVENT_STREAM = "text/event-stream"
 MAX_LISTENERS = 50_000
 
-_HEADERS = [
-    (b"content-type", b"text/event-stream; charset=utf-8"),
-    (b"cache-control", b"no-store"),
-    (b"x-accel-buffering", b"no"),
-]
-
-
-async def _close_on_disconnect(request: Request, listener: Listener) -> None:
-    while (await request.receive())["type"] != "http.disconnect":
-        pass
-    listener.close()
+_HEADERS = {
+    "content-type": f"{EVENT_STREAM}; charset=utf-8",
+    "cache-control": "no-store",
+    "x-accel-buffering": "no",
+}
 
 
 @contextmanager
-def following(
-    app: App, request: Request, visitor: Visitor, *streams: str, seconds: float | None = None
-) -> Iterator[Follower]:
-    """Listens to `streams` and to the visitor's own topic, until the client goes or `seconds` have passed."""
+def following(request: Request, *streams: str, seconds: float | None) -> Iterator[Follower]:
+    """Listens to `streams` and to the caller's own topic, until she goes or `seconds` have passed."""
+    app, own = request.services, [request.grant.player] if request.grant else []
     if len(app.wakeups) >= MAX_LISTENERS:
         raise Unavailable("This server has too many open streams.")
-    request.waited = True
-    topics = [*streams, visitor.player] if visitor.player else streams
-    with (
-        app.limits.open_stream(visitor.player or request.address),
-        app.wakeups.listening(*topics) as listener,
-    ):
-        watcher = asyncio.create_task(_close_on_disconnect(request, listener))
-        timer = None if seconds is None else asyncio.get_running_loop().call_later(seconds, listener.close)
+    request.state.waited = True
+
+    async def close_when_over() -> None:
+        with suppress(TimeoutError):
+            async with asyncio.timeout(0 if request.method == "HEAD" else seconds):
+                while (await request.receive())["type"] != "http.disconnect":
+                    pass
+        listener.close()
+
+    with app.limits.open_stream(*own or [request.address]), app.wakeups.listening(*streams, *own) as listener:
+        watcher = asyncio.create_task(close_when_over())
         try:
             yield Follower(app.players, request.token, listener)
         finally:
             watcher.cancel()
-            if timer:
-                timer.cancel()
 
 
 def _framed(frame: Frame) -> bytes:
-    if frame.event is None:
-        return b"id: %s\n\n" % frame.id.encode()
-    return b"id: %s\ndata: %s\n\n" % (frame.id.encode(), encode(frame.event))
+    data = b"" if frame.event is None else b"data: %s\n" % encode(frame.event)
+    return b"id: %s\n%s\n" % (frame.id.encode(), data)
 
 
-async def send_events(request: Request, follower: Follower, batches: AsyncIterator[list[Frame]]) -> None:
-    """Takes the next batch only when the last is sent, so a slow reader costs no memory."""
+@dataclass
+class EventStream(ASGIResponse):
+    """Unlike litestar's own, this drops a reader who stalls, and opens nothing until `batches` admits her."""
 
-    async def write(chunk: bytes, more: bool = True) -> None:
-        await request.send({"type": "http.response.body", "body": chunk, "more_body": more})
+    following: AbstractContextManager[Follower]
+    batches: Callable[[Follower], Awaitable[AsyncIterator[list[Frame]] | None]]
 
-    await request.send(start(request, 200, [*_HEADERS]))
-    await write(b"retry: 1000\n\n")
-    with suppress(TimeoutError):
-        async with asyncio.timeout(None) as stalled:
-            follower.listener.on_stall = lambda: None if stalled.expired() else stalled.reschedule(0)
-            # With the database away the stream ends cleanly, and the client resumes from its last id.
-            with suppress(Unavailable):
-                async for frames in batches:
-                    await write(b"".join(map(_framed, frames)) or b": heartbeat\n\n")
-            await write(b"", more=False)
-    follower.listener.on_stall = None
+    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
+        with self.following as follower, suppress(TimeoutError):
+            if (batches := await self.batches(follower)) is None:
+                await ASGIResponse(status_code=204)(scope, receive, send)
+                return
+            headers = [(name.encode(), value.encode()) for name, value in _HEADERS.items()]
+            await send({"type": "http.response.start", "status": 200, "headers": headers})
+            await send({"type": "http.response.body", "body": b"retry: 1000\n\n", "more_body": True})
+            async with asyncio.timeout(None) as stalled:
+                follower.listener.on_stall = lambda: None if stalled.expired() else stalled.reschedule(0)
+                # With the database away the stream ends cleanly, and the client resumes from its last id.
+                with suppress(Unavailable):
+                    # The next batch is taken only when the last is sent, so a slow reader costs no memory.
+                    while scope["method"] != "HEAD" and (frames := await anext(batches, None)) is not None:
+                        chunk = b"".join(map(_framed, frames)) or b": heartbeat\n\n"
+                        await send({"type": "http.response.body", "body": chunk, "more_body": True})
+                await send({"type": "http.response.body", "body": b"", "more_body": False})

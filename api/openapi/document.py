@@ -1,19 +1,19 @@
-"""The OpenAPI document, generated from the routes."""
+"""The OpenAPI document. litestar writes the operations, and `schemas.py` the types that they refer to."""
 
-import sys
-from functools import cache
+from dataclasses import dataclass
+from functools import cache, lru_cache
 from typing import Any
 
-from msgspec import json
+from litestar.openapi import OpenAPIConfig, spec
+from litestar.plugins import OpenAPISchemaPlugin
+from msgspec import Struct, json
 
 from api import routes
+from api.application import litestar
 from api.http.problems import Problem
-from api.openapi.operations import body_type, error_responses, operation, reply_type
-from api.openapi.schemas import REFERENCE, Schema, build_schemas
-from api.wire import AnyCommand, AnyNewTable
+from api.openapi.operations import complete, error_responses
+from api.openapi.schemas import REFERENCE, Schema, build_schemas, name_of
 from domain.games import GAMES
-from domain.table.events import TABLE_EVENTS
-from domain.table.replay import union
 
 _INTRODUCTION = """\
 Vespers applies the rules of tabletop games, and shows each player her own part of the truth.
@@ -27,59 +27,61 @@ games. So a view's `state`, an action's `command` and an event's `data` are plai
 `GameState`, `Command` and `EventData` say what they hold.
 """
 
-_FIRST_TAGS = ["players", "games", "tables", "feeds"]
+
+@dataclass
+class _Reference(spec.Schema):
+    ref: str = ""
 
 
-def _named_unions() -> dict[str, Any]:
-    """A route module can publish more through a dict of its own, `UNIONS`."""
-    events = [*TABLE_EVENTS, *(event for game in GAMES.values() for event in game.events)]
-    unions = {"Command": AnyCommand, "NewTable": AnyNewTable, "EventData": union(events)}
-    for endpoint in routes.endpoints():
-        unions |= getattr(sys.modules[endpoint.handler.__module__], "UNIONS", {})
-    return unions
+class _Components(OpenAPISchemaPlugin):
+    """Gives litestar references only: its own schemas lack discriminators, strictness and some bounds."""
+
+    def __init__(self) -> None:
+        modules = routes.modules().values()
+        self.unions = {shape: name for m in modules for name, shape in getattr(m, "UNIONS", {}).items()}
+        self.used: list[Any] = [*self.unions, Problem]
+
+    def is_plugin_supported_field(self, field: Any) -> bool:
+        return field.annotation in self.unions or bool(field.is_subclass_of(Struct))
+
+    def to_openapi_schema(self, field_definition: Any, schema_creator: Any) -> spec.Schema:
+        self.used.append(shape := field_definition.annotation)
+        return _Reference(ref=REFERENCE + (self.unions.get(shape) or name_of(shape)))
 
 
-def document() -> Schema:
-    endpoints, unions = routes.endpoints(), _named_unions()
-    views = [game.view_type for game in GAMES.values()]
-    used = [shape for e in endpoints for shape in (body_type(e), reply_type(e)) if shape]
-    extra = [shape for game in GAMES.values() for shape in game.other_schemas]
+def _schemas(found: _Components) -> dict[str, Schema]:
+    views = {game.id: {"$ref": REFERENCE + name_of(game.view_type)} for game in GAMES.values()}
     sheets = [game.sheet_type for game in GAMES.values() if game.sheet_type]
-    types = list(dict.fromkeys([Problem, *unions.values(), *views, *used, *extra, *sheets]))
-    built, components = build_schemas(types)
-    schemas = dict(zip(types, built, strict=True))
-    for name, shape in unions.items():
-        components[name], schemas[shape] = schemas[shape], {"$ref": REFERENCE + name}
-    by_game = ", ".join(
-        f"`{schemas[g.view_type]['$ref'].removeprefix(REFERENCE)}` for {g.id}" for g in GAMES.values()
-    )
-    components["GameState"] = {
-        "description": f"A view's `state`: {by_game}.",
-        "anyOf": [schemas[v] for v in views],
-    }
+    others = [shape for game in GAMES.values() for shape in (game.view_type, *game.other_schemas)]
+    built, components = build_schemas([*found.used, *others, *sheets])
+    by_game = ", ".join(f"`{name_of(game.view_type)}` for {game.id}" for game in GAMES.values())
+    components["GameState"] = {"description": f"A view's `state`: {by_game}.", "anyOf": [*views.values()]}
     # Which sheet fits depends on the table, so the game checks it, not the decoder.
-    components["NewSeat"]["properties"]["sheet"]["anyOf"] = [*(schemas[s] for s in sheets), {"type": "null"}]
-    paths: dict[str, Schema] = {}
-    for endpoint in endpoints:
-        described = operation(endpoint, endpoints, schemas.__getitem__)
-        paths.setdefault(endpoint.path, {})[endpoint.method.lower()] = described
-    tags = {e.tag: sys.modules[e.handler.__module__].__doc__ for e in endpoints}
-    return {
-        "openapi": "3.1.0",
-        "info": {"title": "Vespers", "version": "1", "description": _INTRODUCTION},
-        "tags": [{"name": tag, "description": tags[tag]} for tag in dict.fromkeys([*_FIRST_TAGS, *tags])],
-        "paths": paths,
-        "components": {
-            "securitySchemes": {
-                "bearer": {"type": "http", "scheme": "bearer"},
-                "ticket": {"type": "apiKey", "in": "query", "name": "ticket"},
-            },
-            "responses": error_responses(),
-            "schemas": components,
-        },
-    }
+    components["NewSeat"]["properties"]["sheet"]["anyOf"] = [
+        *built[len(built) - len(sheets) :],
+        {"type": "null"},
+    ]
+    return components | dict(zip(found.unions.values(), built, strict=False))
 
 
 @cache
-def document_bytes() -> bytes:
-    return json.format(json.encode(document()), indent=1) + b"\n"
+def _document() -> Schema:
+    config = OpenAPIConfig("Vespers", "1", description=_INTRODUCTION, use_handler_docstrings=True)
+    app = litestar(routes.handlers(head=False), openapi_config=config, plugins=[found := _Components()])
+    document = app.openapi_schema.to_schema()
+    for route in app.routes:
+        for handler in filter(lambda h: h.operation_id, getattr(route, "route_handlers", ())):
+            complete(document["paths"], route.path_format, handler)
+            found.used.append(handler.opt.get("accepts", Problem))
+    used = [operation["tags"][0] for path in document["paths"].values() for operation in path.values()]
+    tags = dict.fromkeys(["players", "games", "tables", "feeds", *used])
+    document["tags"] = [{"name": tag, "description": routes.modules()[tag].__doc__} for tag in tags]
+    bearer, ticket = {"type": "http", "scheme": "bearer"}, {"type": "apiKey", "in": "query", "name": "ticket"}
+    parts = {"securitySchemes": {"bearer": bearer, "ticket": ticket}, "responses": error_responses()}
+    return document | {"components": parts | {"schemas": _schemas(found)}}
+
+
+@lru_cache(maxsize=1)
+def document_bytes(public_url: str | None = None) -> bytes:
+    servers = [{"url": public_url.rstrip("/") if public_url else "/"}]
+    return json.format(json.encode(_document() | {"servers": servers}), indent=1) + b"\n"

@@ -27,7 +27,7 @@ def _classes_in(node: object, seen: dict[type, None]) -> None:
             _classes_in(child, seen)
 
 
-def _name(cls: type) -> str:
+def name_of(cls: type) -> str:
     """Names are part of the contract, so one never depends on which other types exist."""
     if issubclass(cls, Command | Event):
         words = type_of(cls).replace(".", "_").split("_")
@@ -76,7 +76,7 @@ def build_schemas(types: Sequence[Any]) -> tuple[list[Schema], dict[str, Schema]
     _classes_in(inspect.multi_type_info(types), seen)
     schemas, definitions = _components([*types, *seen], ref_template="{name}")
     classes = {schema["$ref"]: cls for schema, cls in zip(schemas[len(types) :], seen, strict=True)}
-    names = {given: _name(cls) for given, cls in classes.items()}
+    names = {given: name_of(cls) for given, cls in classes.items()}
     components: dict[str, Schema] = {}
     for given, name in sorted(names.items(), key=lambda item: item[1]):
         if name in components:

@@ -1,28 +1,35 @@
-"""Every module here, and in each game's `routes/`, holds routes.
-
-Its `Endpoint`s are the API, and its `PAGES` are litestar handlers.
-"""
+"""Every module here, and in each game's `routes/`, holds litestar handlers. Its name is their tag."""
 
 import importlib
 import pkgutil
+from copy import deepcopy
 from functools import cache
 from types import ModuleType
-from typing import Any
+
+from litestar import Router
+from litestar.handlers import HTTPRouteHandler
 
 from api import games
-from api.http.endpoint import Endpoint
 
 
 @cache
-def _modules() -> list[ModuleType]:
+def modules() -> dict[str, ModuleType]:
     shared = {info.name: f"{__name__}.{info.name}" for info in pkgutil.iter_modules(__path__)}
-    found = [*shared.items(), *games.modules_in("routes").items()]
-    return [importlib.import_module(module) for _, module in sorted(found)]
+    found = sorted([*shared.items(), *games.modules_in("routes").items()])
+    return {name.replace("_", " "): importlib.import_module(module) for name, module in found}
 
 
-def endpoints() -> list[Endpoint]:
-    return [value for module in _modules() for value in vars(module).values() if isinstance(value, Endpoint)]
-
-
-def pages() -> list[Any]:
-    return [page for module in _modules() for page in getattr(module, "PAGES", ())]
+def handlers(*, head: bool) -> list[HTTPRouteHandler | Router]:
+    """Copies, since an application takes its handlers over. With `head`, each GET also answers HEAD."""
+    found: list[HTTPRouteHandler | Router] = []
+    for tag, module in modules().items():
+        for value in vars(module).values():
+            if isinstance(value, HTTPRouteHandler):
+                handler = deepcopy(value)
+                handler.tags = [tag]
+                if head and "GET" in handler.http_methods:
+                    handler.http_methods.add("HEAD")  # uvicorn leaves the body out.
+                found.append(handler)
+            elif isinstance(value, Router):
+                found.append(value)
+    return found

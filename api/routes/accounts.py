@@ -3,12 +3,15 @@
 from collections.abc import AsyncIterator
 from typing import Annotated
 
+from litestar import delete, get, post
+from litestar.params import FromPath, JSONBody
+from litestar.response import Stream
 from msgspec import Meta, Struct
 from msgspec.structs import asdict
 
-from api.http.endpoint import endpoint
-from api.http.parameters import Paging
-from api.http.replies import JSON, encode, start
+from api.http.access import Access
+from api.http.parameters import Caller, Paging, Query, Services
+from api.http.replies import encode, reply
 from api.http.request import Request
 from api.routes import webhooks as hooks
 from api.routes.players import Registered
@@ -101,8 +104,8 @@ def minted(grant: Grant, token: str) -> MintedToken:
     return MintedToken(**asdict(tokens.describe(grant)), token=token)
 
 
-@endpoint("GET", "/v1/me/account", "getAccount")
-async def get_account(app: App, grant: Grant) -> Account:
+@get("/v1/me/account", operation_id="getAccount", guards=[Access()])
+async def get_account(app: Services, grant: Caller) -> Account:
     """Get your account
 
     Like all that manages the account, this takes the token from registering or signing in.
@@ -110,49 +113,58 @@ async def get_account(app: App, grant: Grant) -> Account:
     return account_view(await managed_account(app, grant))
 
 
-@endpoint("POST", "/v1/me/login", "addLogin", errors=(409,), example=NewLogin("ada", "seven psalms at dusk"))
-async def add_login(app: App, request: Request, grant: Grant, body: NewLogin) -> Account:
+@post(
+    "/v1/me/login",
+    operation_id="addLogin",
+    guards=[Access()],
+    status_code=200,
+    errors=(409,),
+    example=NewLogin("ada", "seven psalms at dusk"),
+)
+async def add_login(app: Services, request: Request, grant: Caller, data: JSONBody[NewLogin]) -> Account:
     """Add a login and password
 
     A guest keeps her id, tables and tokens, and can then sign in elsewhere.
     """
-    return account_view(await passwords.add_login(app, grant, request.address, body.login, body.password))
+    return account_view(await passwords.add_login(app, grant, request.address, data.login, data.password))
 
 
-@endpoint(
-    "POST",
+@post(
     "/v1/sessions",
-    "signIn",
-    status=201,
+    operation_id="signIn",
+    guards=[Access(token="ignored")],
     errors=(401, 403),
     example=NewSession("ada", "seven psalms at dusk", "Laptop"),
 )
-async def sign_in(app: App, request: Request, body: NewSession) -> Registered:
+async def sign_in(app: Services, request: Request, data: JSONBody[NewSession]) -> Registered:
     """Sign in
 
     Gives a new token that can manage the account. Failures are limited per login and per address.
     """
-    account, token = await passwords.sign_in(app, request.address, body.login, body.password, body.label)
+    account, token = await passwords.sign_in(app, request.address, data.login, data.password, data.label)
     return Registered(account.id, account.name, token)
 
 
-@endpoint(
-    "POST",
+@post(
     "/v1/me/password",
-    "changePassword",
+    operation_id="changePassword",
+    guards=[Access()],
+    status_code=204,
     errors=(409,),
     example=PasswordChange("seven psalms at dusk", "nine lessons at dawn"),
 )
-async def change_password(app: App, request: Request, grant: Grant, body: PasswordChange) -> None:
+async def change_password(
+    app: Services, request: Request, grant: Caller, data: JSONBody[PasswordChange]
+) -> None:
     """Change your password
 
     This revokes every other token of yours, minted and paired ones too.
     """
-    await passwords.change_password(app, grant, request.address, body.current_password, body.password)
+    await passwords.change_password(app, grant, request.address, data.current_password, data.password)
 
 
-@endpoint("GET", "/v1/me/token", "getCurrentToken", narrow_tokens=True)
-async def get_current_token(grant: Grant) -> TokenInfo:
+@get("/v1/me/token", operation_id="getCurrentToken", guards=[Access(narrow=True)])
+async def get_current_token(grant: Caller) -> TokenInfo:
     """Describe this token
 
     Any token can ask what it allows.
@@ -160,8 +172,10 @@ async def get_current_token(grant: Grant) -> TokenInfo:
     return tokens.describe(grant, grant)
 
 
-@endpoint("DELETE", "/v1/me/token", "signOut", errors=(404, 409), narrow_tokens=True, read_only_tokens=True)
-async def sign_out(app: App, grant: Grant) -> None:
+@delete(
+    "/v1/me/token", operation_id="signOut", guards=[Access(narrow=True, read_only=True)], errors=(404, 409)
+)
+async def sign_out(app: Services, grant: Caller) -> None:
     """Revoke this token
 
     Any token can end itself, except the one that is a guest's only way in.
@@ -169,37 +183,36 @@ async def sign_out(app: App, grant: Grant) -> None:
     await tokens.revoke(app, grant, grant.id)
 
 
-@endpoint("GET", "/v1/tokens", "listTokens")
-async def list_tokens(app: App, grant: Grant, query: Paging) -> TokenPage:
+@get("/v1/tokens", operation_id="listTokens", guards=[Access()])
+async def list_tokens(app: Services, grant: Caller, params: Query[Paging]) -> TokenPage:
     """List your tokens
 
     Those that still work, without their secrets.
     """
-    before = query.before
+    before = params.before
     found = [t for t in await tokens.tokens_of(app, grant) if not before or (t.created_at, t.id) < before]
-    items = [tokens.describe(token, grant) for token in found[: query.limit]]
-    return TokenPage(items, query.next([(token.created_at, token.id) for token in found]))
+    items = [tokens.describe(token, grant) for token in found[: params.limit]]
+    return TokenPage(items, params.next([(token.created_at, token.id) for token in found]))
 
 
-@endpoint(
-    "POST",
+@post(
     "/v1/tokens",
-    "mintToken",
-    status=201,
+    operation_id="mintToken",
+    guards=[Access()],
     errors=(404, 409),
     example=NewToken("Stream overlay", read_only=True, expires_in_seconds=86400),
 )
-async def mint_token(app: App, grant: Grant, body: NewToken) -> MintedToken:
+async def mint_token(app: Services, grant: Caller, data: JSONBody[NewToken]) -> MintedToken:
     """Mint a narrow token
 
     It acts as you within its limits. It can neither mint tokens nor manage the account.
     """
-    scope = Scope(body.read_only, body.table, body.campaign, body.expires_in_seconds)
-    return minted(*await tokens.mint(app, grant, body.label, scope))
+    scope = Scope(data.read_only, data.table, data.campaign, data.expires_in_seconds)
+    return minted(*await tokens.mint(app, grant, data.label, scope))
 
 
-@endpoint("DELETE", "/v1/tokens/{id}", "revokeToken", errors=(409,))
-async def revoke_token(app: App, grant: Grant, id: str) -> None:
+@delete("/v1/tokens/{id:str}", operation_id="revokeToken", guards=[Access()], errors=(409,))
+async def revoke_token(app: Services, grant: Caller, id: FromPath[str]) -> None:
     """Revoke a token
 
     It stops working on every node, and its tickets and open streams end.
@@ -207,8 +220,8 @@ async def revoke_token(app: App, grant: Grant, id: str) -> None:
     await tokens.revoke(app, grant, id)
 
 
-@endpoint("GET", "/v1/me/export", "exportAccount", returns=AccountExport)
-async def export_account(app: App, request: Request, grant: Grant) -> None:
+@get("/v1/me/export", operation_id="exportAccount", guards=[Access()], responses={200: reply(AccountExport)})
+async def export_account(app: Services, grant: Caller) -> Stream:
     """Export your data
 
     Your account, tokens, webhooks, campaigns and characters, with your own view and feed of each table.
@@ -224,48 +237,50 @@ async def export_account(app: App, request: Request, grant: Grant) -> None:
         "campaigns": await export_campaigns(app, grant.player),
     }
     lists = {"webhooks": _her_webhooks(app, grant), "tables": export.her_tables(app, grant)}
-    await _send_download(request, known, lists)
+    headers = {
+        "cache-control": "no-store",
+        "content-disposition": 'attachment; filename="vespers-export.json"',
+    }
+    return Stream(_in_pieces(known, lists), media_type="application/json", headers=headers)
 
 
 async def _her_webhooks(app: App, grant: Grant) -> AsyncIterator[object]:
     """Through their own route, which knows what of a webhook is never shown."""
     cursor = None
     while True:
-        page = await hooks.list_webhooks.handler(app, grant, hooks.WebhookSearch(cursor=cursor))
+        page = await hooks.list_webhooks.fn(app, grant, hooks.WebhookSearch(cursor=cursor))
         for item in page.items:
             yield item
         if (cursor := page.next) is None:
             return
 
 
-async def _send_download(request: Request, known: object, lists: dict[str, AsyncIterator[object]]) -> None:
-    """One JSON object, sent an item at a time, so that years of play need not fit in memory."""
-
-    async def write(chunk: bytes, more: bool = True) -> None:
-        await request.send({"type": "http.response.body", "body": chunk, "more_body": more})
-
-    headers = [
-        (b"content-type", JSON.encode()),
-        (b"cache-control", b"no-store"),
-        (b"content-disposition", b'attachment; filename="vespers-export.json"'),
-    ]
-    await request.send(start(request, 200, headers))
-    await write(encode(known).removesuffix(b"}"))
+async def _in_pieces(known: object, lists: dict[str, AsyncIterator[object]]) -> AsyncIterator[bytes]:
+    """One JSON object, an item at a time, so that years of play need not fit in memory."""
+    yield encode(known).removesuffix(b"}")
     for name, items in lists.items():
-        await write(b",%s:[" % encode(name))
+        yield b",%s:[" % encode(name)
         separator = b""
         async for item in items:
-            await write(separator + encode(item))
+            yield separator + encode(item)
             separator = b","
-        await write(b"]")
-    await write(b"}", more=False)
+        yield b"]"
+    yield b"}"
 
 
-@endpoint("POST", "/v1/me/deletion", "deleteAccount", example=AccountDeletion("seven psalms at dusk"))
-async def delete_account(app: App, request: Request, grant: Grant, body: AccountDeletion) -> None:
+@post(
+    "/v1/me/deletion",
+    operation_id="deleteAccount",
+    guards=[Access()],
+    status_code=204,
+    example=AccountDeletion("seven psalms at dusk"),
+)
+async def delete_account(
+    app: Services, request: Request, grant: Caller, data: JSONBody[AccountDeletion]
+) -> None:
     """Delete your account
 
     You leave your open tables and campaigns, and your name, login, tokens and webhooks go. What your seats
     did and said stays in the other players' history. This cannot be undone.
     """
-    await removal.delete_own(app, grant, request.address, body.password)
+    await removal.delete_own(app, grant, request.address, data.password)

@@ -1,14 +1,18 @@
 """Campaigns: members, lasting characters, clocks and standings around any number of tables."""
 
-from typing import TYPE_CHECKING, Annotated, TypeAlias
+from typing import TYPE_CHECKING, Annotated, TypeAlias, Union
 
+from litestar import get, post
+from litestar.params import FromPath, JSONBody
+from litestar.response.base import ASGIResponse
 from msgspec import Meta, Struct
 
 from api.http import parameters as p
-from api.http.endpoint import endpoint
-from api.http.replies import Reply, conditional
+from api.http.access import Access
+from api.http.parameters import Caller, Key, Query, Services
+from api.http.replies import conditional, reply
 from api.http.request import Request
-from api.http.streaming import EVENT_STREAM, following, send_events
+from api.http.streaming import EVENT_STREAM, EventStream, following
 from domain.campaign.commands import CAMPAIGN_COMMANDS, Create, Join
 from domain.campaign.events import CAMPAIGN_EVENTS
 from domain.campaign.standings import Standing
@@ -16,18 +20,16 @@ from domain.campaign.state import MEMBERS
 from domain.campaign.view import CampaignView
 from domain.kernel.messages import Command, Input, Name, Token, matching
 from domain.table.replay import union
-from services.access import Grant, Visitor, for_reading, require_reach, visit_campaign
-from services.app import App
+from services.access import for_reading, require_reach, visit_campaign
 from services.campaigns import commands, feed, views
 from services.campaigns.feed import CampaignEventPage
 from services.campaigns.merging import CampaignFeedEvent, Reader, shown
 from services.campaigns.views import CampaignSummary
-from services.streams.idempotency import RequestKey
 
 if TYPE_CHECKING:
     CampaignCommand: TypeAlias = Command
 else:
-    CampaignCommand = union(CAMPAIGN_COMMANDS)
+    CampaignCommand = Union[*CAMPAIGN_COMMANDS]
 
 UNIONS = {"CampaignCommand": CampaignCommand, "CampaignEventData": union(CAMPAIGN_EVENTS)}
 
@@ -97,37 +99,43 @@ class StreamQuery(Input, frozen=True):
     close_after: p.CloseAfter = None
 
 
-@endpoint("POST", "/v1/campaigns", "createCampaign", status=201, errors=(404,), example=NewCampaign("Lent"))
-async def create_campaign(app: App, grant: Grant, body: NewCampaign, key: RequestKey | None) -> CampaignView:
+@post(
+    "/v1/campaigns",
+    operation_id="createCampaign",
+    guards=[Access()],
+    errors=(404,),
+    example=NewCampaign("Lent"),
+)
+async def create_campaign(
+    app: Services, grant: Caller, data: JSONBody[NewCampaign], key: Key
+) -> CampaignView:
     """Create a campaign
 
     You are its owner. Give the view's `invite` to those who should join, and its `id` to new tables.
     """
-    head = await commands.create_campaign(app, grant.player, Create(body.name, body.member_name), key)
+    head = await commands.create_campaign(app, grant.player, Create(data.name, data.member_name), key)
     return await views.view_of(app, head, grant.player)
 
 
-@endpoint("GET", "/v1/campaigns", "listCampaigns", narrow_tokens=True)
-async def list_campaigns(app: App, grant: Grant, query: p.Paging) -> CampaignPage:
+@get("/v1/campaigns", operation_id="listCampaigns", guards=[Access(narrow=True)])
+async def list_campaigns(app: Services, grant: Caller, params: Query[p.Paging]) -> CampaignPage:
     """List your campaigns
 
     Those that you are a member of, newest first.
     """
-    rows = await views.find_campaigns(app, grant, query.before, query.limit + 1)
-    following_page = query.next([(row.created_at, row.id) for row in rows])
-    return CampaignPage(views.summaries(rows[: query.limit]), following_page)
+    rows = await views.find_campaigns(app, grant, params.before, params.limit + 1)
+    following_page = params.next([(row.created_at, row.id) for row in rows])
+    return CampaignPage(views.summaries(rows[: params.limit]), following_page)
 
 
-@endpoint(
-    "GET",
-    "/v1/campaigns/{id}",
-    "getCampaign",
-    narrow_tokens=True,
-    returns=CampaignView,
+@get(
+    "/v1/campaigns/{id:str}",
+    operation_id="getCampaign",
+    guards=[Access(narrow=True)],
+    responses={200: reply(CampaignView), 304: reply(None, "Your view has not changed.")},
     headers={"If-None-Match": "The ETag of the view that you have."},
-    other_replies={304: "Your view has not changed."},
 )
-async def get_campaign(app: App, request: Request, grant: Grant, id: str) -> Reply:
+async def get_campaign(app: Services, request: Request, grant: Caller, id: FromPath[str]) -> ASGIResponse:
     """Get your view of a campaign
 
     For members. With an ETag, which changes only when something that you may see does.
@@ -142,37 +150,35 @@ async def get_campaign(app: App, request: Request, grant: Grant, id: str) -> Rep
     )
 
 
-@endpoint(
-    "POST",
-    "/v1/campaigns/{id}/members",
-    "joinCampaign",
-    status=201,
+@post(
+    "/v1/campaigns/{id:str}/members",
+    operation_id="joinCampaign",
+    guards=[Access(narrow=True)],
     errors=(409,),
-    narrow_tokens=True,
     example=NewMember("3f1c9a0b7d2e4c6a8b5d0e1f", "Ada"),
 )
 async def join_campaign(
-    app: App, grant: Grant, id: str, body: NewMember, key: RequestKey | None
+    app: Services, grant: Caller, id: FromPath[str], data: JSONBody[NewMember], key: Key
 ) -> CampaignView:
     """Join a campaign
 
     It takes the `invite` that its game masters hold. A member can watch and sit at all its tables.
     """
     require_reach(grant, id)
-    stored = await commands.run_campaign_command(app, id, grant.player, Join(body.name), key, body.invite)
+    stored = await commands.run_campaign_command(app, id, grant.player, Join(data.name), key, data.invite)
     return await views.view_of(app, stored.head, grant.player)
 
 
-@endpoint(
-    "POST",
-    "/v1/campaigns/{id}/commands",
-    "sendCampaignCommand",
+@post(
+    "/v1/campaigns/{id:str}/commands",
+    operation_id="sendCampaignCommand",
+    guards=[Access(narrow=True)],
+    status_code=200,
     errors=(409,),
-    narrow_tokens=True,
     example={"type": "campaign.add_clock", "name": "The city falls", "length": 8, "on_failed": 2},
 )
 async def send_campaign_command(
-    app: App, grant: Grant, id: str, body: CampaignCommand, key: RequestKey | None
+    app: Services, grant: Caller, id: FromPath[str], data: JSONBody[CampaignCommand], key: Key
 ) -> CampaignCommandResult:
     """Send a command to a campaign
 
@@ -180,24 +186,31 @@ async def send_campaign_command(
     With an `Idempotency-Key`, a repeat returns the original events.
     """
     require_reach(grant, id)
-    stored = await commands.run_campaign_command(app, id, grant.player, body, key)
+    stored = await commands.run_campaign_command(app, id, grant.player, data, key)
     events = shown(id, None, stored.head.state.feed_of(grant.player) or MEMBERS, list(stored.entries))
     return CampaignCommandResult(events, await views.view_of(app, stored.head, grant.player))
 
 
-@endpoint("GET", "/v1/campaigns/{id}/standings", "listStandings", narrow_tokens=True)
-async def list_standings(app: App, grant: Grant, id: str, query: StandingQuery) -> StandingPage:
+@get("/v1/campaigns/{id:str}/standings", operation_id="listStandings", guards=[Access(narrow=True)])
+async def list_standings(
+    app: Services, grant: Caller, id: FromPath[str], params: Query[StandingQuery]
+) -> StandingPage:
     """Get a campaign's standings
 
     Games played and won by each member, per game. Practice tables and abandoned ones do not count.
     """
     rows = await views.standings_of(app, (await visit_campaign(app, id, grant)).state)
-    return StandingPage([row for row in rows if query.game in (None, row.game)], None)
+    return StandingPage([row for row in rows if params.game in (None, row.game)], None)
 
 
-@endpoint("GET", "/v1/campaigns/{id}/events", "listCampaignEvents", errors=(409,), narrow_tokens=True)
+@get(
+    "/v1/campaigns/{id:str}/events",
+    operation_id="listCampaignEvents",
+    guards=[Access(narrow=True)],
+    errors=(409,),
+)
 async def list_campaign_events(
-    app: App, request: Request, grant: Grant, id: str, query: PageQuery
+    app: Services, request: Request, grant: Caller, id: FromPath[str], params: Query[PageQuery]
 ) -> CampaignEventPage:
     """Read a campaign's feed
 
@@ -205,32 +218,31 @@ async def list_campaign_events(
     spectator does. With `wait` this is a long poll.
     """
     require_reach(grant, id)
-    reader = Reader(grant.player, play=query.play)
-    if not query.wait:
-        return await feed.read_campaign(app, id, reader, query.after, query.limit)
-    with following(app, request, Visitor(grant), id, seconds=query.wait) as follower:
-        return await feed.long_poll(app, follower, id, reader, query.after, query.limit)
+    reader = Reader(grant.player, play=params.play)
+    if not params.wait:
+        return await feed.read_campaign(app, id, reader, params.after, params.limit)
+    with following(request, id, seconds=params.wait) as follower:
+        return await feed.long_poll(app, follower, id, reader, params.after, params.limit)
 
 
-@endpoint(
-    "GET",
-    "/v1/campaigns/{id}/stream",
-    "streamCampaignEvents",
-    narrow_tokens=True,
-    tickets=True,
-    returns=str,
+@get(
+    "/v1/campaigns/{id:str}/stream",
+    operation_id="streamCampaignEvents",
+    guards=[Access(narrow=True, tickets=True)],
     media_type=EVENT_STREAM,
     headers={"Last-Event-ID": "The last `id` that you have. It overrides `after`."},
 )
 async def stream_campaign_events(
-    app: App, request: Request, grant: Grant, id: str, query: StreamQuery
-) -> None:
+    app: Services, request: Request, grant: Caller, id: FromPath[str], params: Query[StreamQuery]
+) -> EventStream:
     """Follow a campaign's feed
 
     Server-sent events: each `data` is a `CampaignFeedEvent`, and each `id` an opaque cursor. The stream
     closes when you stop being a member.
     """
     require_reach(grant, id)
-    reader, after = Reader(grant.player, play=query.play), request.header(b"last-event-id") or query.after
-    with following(app, request, Visitor(grant), id, seconds=query.close_after) as follower:
-        await send_events(request, follower, await feed.follow_campaign(app, follower, id, reader, after))
+    reader, after = Reader(grant.player, play=params.play), request.header("Last-Event-ID") or params.after
+    return EventStream(
+        following(request, id, seconds=params.close_after),
+        lambda follower: feed.follow_campaign(app, follower, id, reader, after),
+    )

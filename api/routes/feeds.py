@@ -1,17 +1,23 @@
 """Events: by page, by long poll and as a stream."""
 
+from collections.abc import AsyncIterator
 from typing import Annotated, Literal
 
+from litestar import get
+from litestar.params import FromPath
+from litestar.response.base import ASGIResponse
 from msgspec import Meta
 
 from api.http import parameters as p
-from api.http.endpoint import endpoint
+from api.http.access import Access
+from api.http.parameters import Caller, MaybeCaller, Query, Services
+from api.http.replies import encode, reply
 from api.http.request import Request
-from api.http.streaming import EVENT_STREAM, following, send_events
+from api.http.streaming import EVENT_STREAM, EventStream, following
 from api.openapi import examples
 from domain.kernel.messages import Input
-from services.access import Grant, Visitor, visit
-from services.app import App
+from services.access import Visitor, visit
+from services.streams.following import Follower, Frame
 from services.tables import feed
 from services.tables.all_feeds import follow_all, read_bookmark
 from services.tables.feed import EventPage
@@ -40,70 +46,75 @@ class AllTablesQuery(Input, frozen=True):
     close_after: p.CloseAfter = None
 
 
-@endpoint(
-    "GET", "/v1/tables/{id}/events", "listEvents", narrow_tokens=True, reply_example=examples.event_page
+@get(
+    "/v1/tables/{id:str}/events",
+    operation_id="listEvents",
+    before_request=Access(token="optional", narrow=True),
+    query=PageQuery,
+    responses={200: reply(EventPage)},
+    reply_example=examples.event_page,
 )
-async def list_events(
-    app: App, request: Request, grant: Grant | None, id: str, query: PageQuery
-) -> EventPage:
+async def list_events(request: Request) -> ASGIResponse:
     """Read your feed
 
     Your seat's events or, without a seat, the spectators'. With `wait` this is a long poll, which can do all
     that a stream does. A table that has ended is never waited for.
     """
-    visitor = Visitor(grant, query.invite)
-    if query.wait:
-        with following(app, request, visitor, id, seconds=query.wait) as follower:
-            return await feed.long_poll(app, follower, visitor, id, query.after, query.limit)
-    head = await visit(app, id, visitor)
-    return await feed.read_page(app, head, feed.feed_of(head, visitor), query.after, query.limit)
+    app, id, params = request.services, request.path_params["id"], request.query(PageQuery)
+    visitor = Visitor(request.grant, params.invite)
+    if params.wait:
+        with following(request, id, seconds=params.wait) as follower:
+            page = await feed.long_poll(app, follower, visitor, id, params.after, params.limit)
+    else:
+        head = await visit(app, id, visitor)
+        page = await feed.read_page(app, head, feed.feed_of(head, visitor), params.after, params.limit)
+    return ASGIResponse(body=encode(page))
 
 
-@endpoint(
-    "GET",
-    "/v1/tables/{id}/stream",
-    "streamEvents",
-    narrow_tokens=True,
-    tickets=True,
-    returns=str,
+@get(
+    "/v1/tables/{id:str}/stream",
+    operation_id="streamEvents",
+    guards=[Access(token="optional", narrow=True, tickets=True)],
+    responses={204: reply(None, "The table has ended and you have all its events, so `EventSource` stops.")},
     media_type=EVENT_STREAM,
     headers={"Last-Event-ID": "The `n` of the last event that you have. It overrides `after`."},
-    other_replies={204: "The table has ended and you have all its events, so `EventSource` stops."},
     reply_example=examples.stream,
 )
-async def stream_events(app: App, request: Request, grant: Grant | None, id: str, query: StreamQuery) -> None:
+async def stream_events(
+    app: Services, request: Request, grant: MaybeCaller, id: FromPath[str], params: Query[StreamQuery]
+) -> EventStream:
     """Follow your feed
 
     Server-sent events: each `data` is a `FeedEvent` and each `id` its `n`. The stream closes when the table
     ends. When you gain or lose a seat it sends `id: 0` and closes, so that you reconnect to your new feed.
     """
-    visitor, after = Visitor(grant, query.invite), p.resume_after(request, query.after)
-    with following(app, request, visitor, id, seconds=query.close_after) as follower:
-        batches = feed.follow_table(app, follower, visitor, await visit(app, id, visitor), after)
-        if batches is not None:
-            await send_events(request, follower, batches)
+    visitor, after = Visitor(grant, params.invite), p.resume_after(request, params.after)
+
+    async def batches(follower: Follower) -> AsyncIterator[list[Frame]] | None:
+        return feed.follow_table(app, follower, visitor, await visit(app, id, visitor), after)
+
+    return EventStream(following(request, id, seconds=params.close_after), batches)
 
 
-@endpoint(
-    "GET",
+@get(
     "/v1/stream",
-    "streamMyTables",
-    narrow_tokens=True,
-    tickets=True,
-    returns=str,
+    operation_id="streamMyTables",
+    guards=[Access(narrow=True, tickets=True)],
     media_type=EVENT_STREAM,
     headers={"Last-Event-ID": "The last `id` that you have."},
 )
-async def stream_my_tables(app: App, request: Request, grant: Grant, query: AllTablesQuery) -> None:
+async def stream_my_tables(
+    app: Services, request: Request, grant: Caller, params: Query[AllTablesQuery]
+) -> EventStream:
     """Follow all your tables
 
     Server-sent events from every open table that you host, sit at or watch, and from those that you join
     later. Each `data` is a `FeedEvent`; `id` is opaque. A table's `n` starts again with a new feed.
     """
-    last_id = request.header(b"last-event-id")
-    bookmark = read_bookmark(last_id)
-    with following(app, request, Visitor(grant), seconds=query.close_after) as follower:
-        from_now = query.start == "now" and not last_id
-        await send_events(
-            request, follower, follow_all(app, follower, Visitor(grant), bookmark, from_now=from_now)
-        )
+    last_id = request.header("Last-Event-ID")
+    bookmark, from_now = read_bookmark(last_id), params.start == "now" and not last_id
+
+    async def batches(follower: Follower) -> AsyncIterator[list[Frame]]:
+        return follow_all(app, follower, Visitor(grant), bookmark, from_now=from_now)
+
+    return EventStream(following(request, seconds=params.close_after), batches)

@@ -3,9 +3,10 @@
 from functools import cache
 from typing import Annotated, Any
 
+from litestar import get
 from msgspec import Meta, Struct
 
-from api.http.endpoint import endpoint
+from api.http.access import Access
 from api.openapi.schemas import standalone_schema
 from domain.games import GAMES
 
@@ -59,7 +60,7 @@ def _catalogue() -> GameList:
     return GameList(games, None)
 
 
-@endpoint("GET", "/v1/games", "listGames", reply_example=_catalogue)
+@get("/v1/games", operation_id="listGames", guards=[Access(token="ignored")], reply_example=_catalogue)
 async def list_games() -> GameList:
     """List the games
 

@@ -3,17 +3,18 @@
 from datetime import UTC, datetime
 from typing import Annotated, Literal
 
+from litestar import get
+from litestar.params import FromPath
 from msgspec import Meta, Struct
 
 from api.http import parameters as p
-from api.http.endpoint import endpoint
-from api.http.replies import Reply
+from api.http.access import Access
+from api.http.parameters import MaybeCaller, Query, Services
 from api.openapi import examples
 from domain.kernel.audience import HIGHEST_SEAT
 from domain.kernel.messages import Input, Token, matching
 from domain.table.view import TableView
-from services.access import Grant, Visitor, visit
-from services.app import App
+from services.access import Visitor, visit
 from services.history import replays, search
 from services.history.replays import TableDice
 from services.history.search import MatchFilter, PlayerDice
@@ -91,8 +92,8 @@ def _milliseconds(moment: str | None) -> int | None:
     return round(parsed.replace(tzinfo=parsed.tzinfo or UTC).timestamp() * 1000)
 
 
-@endpoint("GET", "/v1/history", "searchHistory", narrow_tokens=True)
-async def search_history(app: App, grant: Grant | None, query: MatchSearch) -> MatchPage:
+@get("/v1/history", operation_id="searchHistory", guards=[Access(token="optional", narrow=True)])
+async def search_history(app: Services, grant: MaybeCaller, params: Query[MatchSearch]) -> MatchPage:
     """Search ended tables
 
     The public ones, your own and those of your campaigns, the latest first.
@@ -100,82 +101,95 @@ async def search_history(app: App, grant: Grant | None, query: MatchSearch) -> M
     asker = grant.player if grant else None
     wanted = MatchFilter(
         asker=asker,
-        player=query.player,
-        game=query.game,
-        campaign=query.campaign,
-        result=query.result,
-        abandoned=None if query.status is None else query.status == "abandoned",
-        won=query.won,
-        since=_milliseconds(query.since),
-        until=_milliseconds(query.until),
-        before=query.before,
+        player=params.player,
+        game=params.game,
+        campaign=params.campaign,
+        result=params.result,
+        abandoned=None if params.status is None else params.status == "abandoned",
+        won=params.won,
+        since=_milliseconds(params.since),
+        until=_milliseconds(params.until),
+        before=params.before,
     )
-    rows = await search.find_matches(app, grant, wanted, query.limit + 1)
-    items = await summaries(app, rows[: query.limit], asker)
-    return MatchPage(items, query.next([(row.ended_at or 0, row.id) for row in rows]))
+    rows = await search.find_matches(app, grant, wanted, params.limit + 1)
+    items = await summaries(app, rows[: params.limit], asker)
+    return MatchPage(items, params.next([(row.ended_at or 0, row.id) for row in rows]))
 
 
-@endpoint("GET", "/v1/tables/{id}/replay", "replayView", errors=(403,), narrow_tokens=True)
-async def replay_view(app: App, grant: Grant | None, id: str, query: MomentQuery) -> TableView:
+@get(
+    "/v1/tables/{id:str}/replay",
+    operation_id="replayView",
+    guards=[Access(token="optional", narrow=True)],
+    errors=(403,),
+)
+async def replay_view(
+    app: Services, grant: MaybeCaller, id: FromPath[str], params: Query[MomentQuery]
+) -> TableView:
     """Get a seat's view as it was
 
     The view just after event `n` of that seat's feed, without actions. By default the seat is your own.
     """
-    visitor = Visitor(grant, query.invite)
-    return await replays.view_at(app, await visit(app, id, visitor), visitor.player, query.seat, query.n)
+    visitor = Visitor(grant, params.invite)
+    return await replays.view_at(app, await visit(app, id, visitor), visitor.player, params.seat, params.n)
 
 
-@endpoint(
-    "GET",
-    "/v1/tables/{id}/replay/events",
-    "replayEvents",
+@get(
+    "/v1/tables/{id:str}/replay/events",
+    operation_id="replayEvents",
+    guards=[Access(token="optional", narrow=True)],
     errors=(403,),
-    narrow_tokens=True,
     reply_example=examples.event_page,
 )
-async def replay_events(app: App, grant: Grant | None, id: str, query: ReplayPageQuery) -> EventPage:
+async def replay_events(
+    app: Services, grant: MaybeCaller, id: FromPath[str], params: Query[ReplayPageQuery]
+) -> EventPage:
     """Read a seat's feed
 
     By default the seat is your own. Another's comes without its whispers, numbered as if there had been none.
     """
-    visitor = Visitor(grant, query.invite)
+    visitor = Visitor(grant, params.invite)
     head = await visit(app, id, visitor)
-    return await replays.events_of(app, head, visitor.player, query.seat, query.after, query.limit)
+    return await replays.events_of(app, head, visitor.player, params.seat, params.after, params.limit)
 
 
-@endpoint(
-    "GET",
-    "/v1/tables/{id}/transcript",
-    "getTranscript",
+@get(
+    "/v1/tables/{id:str}/transcript",
+    operation_id="getTranscript",
+    guards=[Access(token="optional", narrow=True)],
     errors=(403,),
-    narrow_tokens=True,
-    returns=str,
     media_type=MARKDOWN,
 )
-async def get_transcript(app: App, grant: Grant | None, id: str, query: SeatQuery) -> Reply:
+async def get_transcript(
+    app: Services, grant: MaybeCaller, id: FromPath[str], params: Query[SeatQuery]
+) -> str:
     """Read the game as Markdown
 
     Without `seat`: your own feed or, once secrets are open, every seat's but for whispers.
     """
-    visitor = Visitor(grant, query.invite)
-    text = await replays.transcript_of(app, await visit(app, id, visitor), visitor.player, query.seat)
-    return Reply(text.encode(), f"{MARKDOWN}; charset=utf-8")
+    visitor = Visitor(grant, params.invite)
+    return await replays.transcript_of(app, await visit(app, id, visitor), visitor.player, params.seat)
 
 
-@endpoint("GET", "/v1/tables/{id}/dice", "getTableDice", narrow_tokens=True)
-async def get_table_dice(app: App, grant: Grant | None, id: str, query: TableQuery) -> TableDice:
+@get("/v1/tables/{id:str}/dice", operation_id="getTableDice", guards=[Access(token="optional", narrow=True)])
+async def get_table_dice(
+    app: Services, grant: MaybeCaller, id: FromPath[str], params: Query[TableQuery]
+) -> TableDice:
     """Count a table's dice
 
     Those in your feed or, once secrets are open, all of them, beside what fair dice would give.
     """
-    visitor = Visitor(grant, query.invite)
+    visitor = Visitor(grant, params.invite)
     return await replays.dice_at(app, await visit(app, id, visitor), visitor.player)
 
 
-@endpoint("GET", "/v1/players/{id}/dice", "getPlayerDice", narrow_tokens=True)
-async def get_player_dice(app: App, grant: Grant | None, id: str, query: PlayerDiceQuery) -> PlayerDice:
+@get(
+    "/v1/players/{id:str}/dice", operation_id="getPlayerDice", guards=[Access(token="optional", narrow=True)]
+)
+async def get_player_dice(
+    app: Services, grant: MaybeCaller, id: FromPath[str], params: Query[PlayerDiceQuery]
+) -> PlayerDice:
     """Count a player's dice
 
     Those that you may see, at ended tables other than practice ones, beside what fair dice would give.
     """
-    return await search.dice_of(app, grant, id, query.game, query.campaign)
+    return await search.dice_of(app, grant, id, params.game, params.campaign)

@@ -2,19 +2,19 @@
 
 from typing import Annotated
 
+from litestar import delete, get, post
+from litestar.params import FromPath, JSONBody
 from msgspec import Meta, Struct
 
-from api.http.endpoint import endpoint
-from api.http.public_url import public_url
+from api.http.access import Access
+from api.http.parameters import Caller, Services
 from api.http.request import Request
 from api.routes.accounts import Lifetime, MintedToken, minted
 from domain.kernel.clock import Timestamp, timestamp
 from domain.kernel.messages import Input, Name, Token
-from services.access import Grant
 from services.accounts import pairing
 from services.accounts.pairing import PairingStatus
 from services.accounts.tokens import Scope
-from services.app import App
 
 MAX_ORIGIN = 300
 
@@ -68,15 +68,20 @@ class PairingResult(Struct):
     granted: Annotated[MintedToken | None, Meta(description="With `approved`, and only once.")]
 
 
-@endpoint("POST", "/v1/pairings", "startPairing", status=201, example=NewPairing("Foundry VTT"))
-async def start_pairing(app: App, request: Request, body: NewPairing) -> StartedPairing:
+@post(
+    "/v1/pairings",
+    operation_id="startPairing",
+    guards=[Access(token="ignored")],
+    example=NewPairing("Foundry VTT"),
+)
+async def start_pairing(app: Services, request: Request, data: JSONBody[NewPairing]) -> StartedPairing:
     """Ask for a pairing code
 
     The code lasts ten minutes. Poll `POST /v1/pairing-claims` until a player has answered.
     """
-    base, origin = public_url(app, request), request.header(b"origin")
+    base, origin = request.public_url, request.header("Origin")
     started, secret = await pairing.start(
-        app, request.address, body.client, origin and origin[:MAX_ORIGIN], read_only=body.read_only
+        app, request.address, data.client, origin and origin[:MAX_ORIGIN], read_only=data.read_only
     )
     approve_url = f"{base}/#/pair/{started.code}"
     return StartedPairing(
@@ -84,8 +89,8 @@ async def start_pairing(app: App, request: Request, body: NewPairing) -> Started
     )
 
 
-@endpoint("GET", "/v1/pairings/{code}", "getPairing")
-async def get_pairing(app: App, request: Request, grant: Grant, code: str) -> PendingPairing:
+@get("/v1/pairings/{code:str}", operation_id="getPairing", guards=[Access()])
+async def get_pairing(app: Services, request: Request, grant: Caller, code: FromPath[str]) -> PendingPairing:
     """See who asks to pair
 
     The code's case and dash do not matter. Wrong codes are limited per player and per address.
@@ -96,25 +101,28 @@ async def get_pairing(app: App, request: Request, grant: Grant, code: str) -> Pe
     )
 
 
-@endpoint(
-    "POST",
-    "/v1/pairings/{code}/approval",
-    "approvePairing",
+@post(
+    "/v1/pairings/{code:str}/approval",
+    operation_id="approvePairing",
+    guards=[Access()],
+    status_code=204,
     errors=(409,),
     example=PairingApproval(table="tbl_0123456789abcdef0123"),
 )
-async def approve_pairing(app: App, request: Request, grant: Grant, code: str, body: PairingApproval) -> None:
+async def approve_pairing(
+    app: Services, request: Request, grant: Caller, code: FromPath[str], data: JSONBody[PairingApproval]
+) -> None:
     """Approve a pairing
 
     The asker gets a token that acts as you at one table or campaign, and sees your secrets there. Approve
     only a code that your own screen shows.
     """
-    scope = Scope(body.read_only, body.table, body.campaign, body.expires_in_seconds)
+    scope = Scope(data.read_only, data.table, data.campaign, data.expires_in_seconds)
     await pairing.approve(app, grant, request.address, code, scope)
 
 
-@endpoint("DELETE", "/v1/pairings/{code}", "denyPairing")
-async def deny_pairing(app: App, request: Request, grant: Grant, code: str) -> None:
+@delete("/v1/pairings/{code:str}", operation_id="denyPairing", guards=[Access()])
+async def deny_pairing(app: Services, request: Request, grant: Caller, code: FromPath[str]) -> None:
     """Refuse a pairing
 
     The code stops working, and the asker is told.
@@ -122,11 +130,18 @@ async def deny_pairing(app: App, request: Request, grant: Grant, code: str) -> N
     await pairing.deny(app, grant, request.address, code)
 
 
-@endpoint("POST", "/v1/pairing-claims", "claimPairing", errors=(404, 409), example=PairingClaim("pair_…"))
-async def claim_pairing(app: App, body: PairingClaim) -> PairingResult:
+@post(
+    "/v1/pairing-claims",
+    operation_id="claimPairing",
+    guards=[Access(token="ignored")],
+    status_code=200,
+    errors=(404, 409),
+    example=PairingClaim("pair_…"),
+)
+async def claim_pairing(app: Services, data: JSONBody[PairingClaim]) -> PairingResult:
     """Claim a pairing's token
 
     `pending` until the player answers. Once the token has been handed over, or the code has expired, 404.
     """
-    found, issued = await pairing.claim(app, body.secret)
+    found, issued = await pairing.claim(app, data.secret)
     return PairingResult(found.status, minted(*issued) if issued else None)

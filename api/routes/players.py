@@ -2,16 +2,17 @@
 
 from typing import Annotated, Literal
 
+from litestar import get, post
+from litestar.params import JSONBody
 from msgspec import Meta, Struct
 
-from api.http.endpoint import endpoint
+from api.http.access import Access
+from api.http.parameters import Caller, Services
 from api.http.request import Request
 from domain.kernel.clock import Timestamp, timestamp
 from domain.kernel.messages import Input, Name, Token
 from domain.table.view import Person
-from services.access import Grant
 from services.accounts import players
-from services.app import App
 
 
 class NewPlayer(Input, frozen=True):
@@ -44,8 +45,8 @@ class IssuedTicket(Struct):
     expires_at: Timestamp
 
 
-@endpoint("GET", "/v1/registration", "getRegistration")
-async def get_registration(app: App) -> Registration:
+@get("/v1/registration", operation_id="getRegistration", guards=[Access(token="ignored")])
+async def get_registration(app: Services) -> Registration:
     """Ask whether registration is open
 
     With `invite`, creating a player takes an `invitation` from the server's operator.
@@ -53,19 +54,25 @@ async def get_registration(app: App) -> Registration:
     return Registration(app.settings.registration)
 
 
-@endpoint("POST", "/v1/players", "createPlayer", status=201, errors=(403,), example=NewPlayer("Ada"))
-async def create_player(app: App, request: Request, body: NewPlayer) -> Registered:
+@post(
+    "/v1/players",
+    operation_id="createPlayer",
+    guards=[Access(token="ignored")],
+    errors=(403,),
+    example=NewPlayer("Ada"),
+)
+async def create_player(app: Services, request: Request, data: JSONBody[NewPlayer]) -> Registered:
     """Create a player
 
     Send her token as `Authorization: Bearer TOKEN` from then on.
     """
     app.limits.count_signup(request.address)
-    player, token = await players.register(app, body.name, body.invitation)
-    return Registered(player, body.name, token)
+    player, token = await players.register(app, data.name, data.invitation)
+    return Registered(player, data.name, token)
 
 
-@endpoint("GET", "/v1/me", "getMe", narrow_tokens=True)
-async def get_me(app: App, grant: Grant) -> Person:
+@get("/v1/me", operation_id="getMe", guards=[Access(narrow=True)])
+async def get_me(app: Services, grant: Caller) -> Person:
     """Get the token's player
 
     Her id and name.
@@ -73,8 +80,8 @@ async def get_me(app: App, grant: Grant) -> Person:
     return Person(grant.player, (await app.players.names([grant.player]))[grant.player])
 
 
-@endpoint("POST", "/v1/tickets", "createTicket", status=201, narrow_tokens=True, read_only_tokens=True)
-async def create_ticket(app: App, grant: Grant) -> IssuedTicket:
+@post("/v1/tickets", operation_id="createTicket", guards=[Access(narrow=True, read_only=True)])
+async def create_ticket(app: Services, grant: Caller) -> IssuedTicket:
     """Create a stream ticket
 
     `EventSource` cannot set headers, so it sends `?ticket=` instead. A ticket lasts 12 hours, and ends

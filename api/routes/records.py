@@ -2,16 +2,17 @@
 
 from typing import Annotated
 
+from litestar import Response, get
+from litestar.params import FromPath
 from msgspec import Meta, Struct
 
-from api.http.endpoint import endpoint
-from api.http.parameters import Invite
-from api.http.replies import Reply
+from api.http.access import Access
+from api.http.parameters import Invite, MaybeCaller, Query, Services
+from api.http.replies import reply
 from domain.audit.record import Record
 from domain.kernel.clock import Timestamp, timestamp
 from domain.kernel.messages import Input
-from services.access import Grant, Visitor, visit
-from services.app import App
+from services.access import Visitor, visit
 from services.history.records import record_of, signing_keys
 
 
@@ -35,20 +36,28 @@ class SigningKeyPage(Struct, frozen=True):
     next: str | None
 
 
-@endpoint("GET", "/v1/tables/{id}/record", "getRecord", errors=(409,), narrow_tokens=True, returns=Record)
-async def get_record(app: App, grant: Grant | None, id: str, query: RecordQuery) -> Reply:
+@get(
+    "/v1/tables/{id:str}/record",
+    operation_id="getRecord",
+    guards=[Access(token="optional", narrow=True)],
+    responses={200: reply(Record)},
+    errors=(409,),
+)
+async def get_record(
+    app: Services, grant: MaybeCaller, id: FromPath[str], params: Query[RecordQuery]
+) -> Response[bytes]:
     """Download the signed record
 
     409 until the table ends. It is the same file for all who may see the table. Whispers are left out, and
     so are a game master's secrets until she opens them.
     """
-    head = await visit(app, id, Visitor(grant, query.invite))
-    disposition = f'attachment; filename="{head.id}.json"'.encode()
-    return Reply(await record_of(app, head), headers=[(b"content-disposition", disposition)])
+    head = await visit(app, id, Visitor(grant, params.invite))
+    disposition = f'attachment; filename="{head.id}.json"'
+    return Response(await record_of(app, head), headers={"content-disposition": disposition})
 
 
-@endpoint("GET", "/v1/keys", "listSigningKeys")
-async def list_signing_keys(app: App) -> SigningKeyPage:
+@get("/v1/keys", operation_id="listSigningKeys", guards=[Access(token="ignored")])
+async def list_signing_keys(app: Services) -> SigningKeyPage:
     """List the keys that sign records
 
     Give one, or this reply saved as a file, to `vespers verify --key`.

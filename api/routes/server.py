@@ -1,23 +1,21 @@
 """The server's health, and its description of itself."""
 
 from hmac import compare_digest
-from importlib.resources import files
-from pathlib import Path
 from typing import Any
 
-from litestar import get
-from litestar.response import File
-from litestar.static_files import create_static_files_router
+from anyio import to_thread
+from litestar import Response, get
 from msgspec import Struct
 
-from api.http.endpoint import endpoint
-from api.http.replies import Reply
+from api.http.access import Access
+from api.http.parameters import Services
+from api.http.replies import reply
 from api.http.request import Request
 from api.openapi.document import document_bytes
+from api.routes.web import COMPRESSED
 from domain.kernel.clock import Timestamp, timestamp
 from domain.kernel.refusal import Forbidden
 from infra.clock import now
-from services.app import App
 from services.monitoring import exposition, require_ready
 
 
@@ -28,8 +26,8 @@ class Health(Struct):
     now: Timestamp
 
 
-@endpoint("GET", "/health", "getHealth", rate_limited=False)
-async def ready(app: App) -> Health:
+@get("/health", operation_id="getHealth", errors=(503,))
+async def ready(app: Services) -> Health:
     """Check readiness
 
     200 once commands can be taken, which needs Postgres but not Redis.
@@ -38,7 +36,7 @@ async def ready(app: App) -> Health:
     return Health("ok", timestamp(now()))
 
 
-@endpoint("GET", "/health/live", "getLiveness", rate_limited=False)
+@get("/health/live", operation_id="getLiveness")
 async def live() -> Health:
     """Check liveness
 
@@ -50,10 +48,8 @@ async def live() -> Health:
 _PROMETHEUS = "text/plain"
 
 
-@endpoint(
-    "GET", "/metrics", "getMetrics", errors=(403,), returns=str, media_type=_PROMETHEUS, rate_limited=False
-)
-async def get_metrics(app: App, request: Request) -> Reply:
+@get("/metrics", operation_id="getMetrics", errors=(403, 503), media_type=_PROMETHEUS)
+async def get_metrics(app: Services, request: Request) -> Response[bytes]:
     """Read the metrics
 
     In Prometheus's text format. Counts of commands would betray hidden moves, so this is for the
@@ -61,34 +57,29 @@ async def get_metrics(app: App, request: Request) -> Reply:
     the machine itself.
     """
     if token := app.settings.metrics_token:
-        allowed = compare_digest(request.headers.get(b"authorization", b""), f"Bearer {token}".encode())
+        allowed = compare_digest(
+            (request.header("Authorization") or "").encode("latin-1"), f"Bearer {token}".encode()
+        )
     else:
-        relayed = {b"x-forwarded-for", b"forwarded", b"x-real-ip", b"origin"} & request.headers.keys()
+        relayed = any(
+            name in request.headers for name in ("x-forwarded-for", "forwarded", "x-real-ip", "origin")
+        )
         allowed = request.address in ("127.0.0.1", "::1") and not relayed
     if not allowed:
         raise Forbidden("operator-only", "Metrics are for the operator; see VESPERS_METRICS_TOKEN.")
-    return Reply(await exposition(app), f"{_PROMETHEUS}; version=0.0.4; charset=utf-8")
+    return Response(await exposition(app), media_type=f"{_PROMETHEUS}; version=0.0.4")
 
 
-@endpoint("GET", "/openapi.json", "getOpenApi", returns=dict[str, Any])
-async def openapi() -> Reply:
+@get(
+    "/openapi.json",
+    operation_id="getOpenApi",
+    guards=[Access(token="ignored")],
+    responses={200: reply(dict[str, Any])},
+    middleware=[COMPRESSED],
+)
+async def openapi(app: Services) -> Response[bytes]:
     """Get this document
 
     The OpenAPI 3.1 description of the API.
     """
-    return Reply(document_bytes())
-
-
-_PAGE = Path(__file__).parent.parent / "docs_page"
-_POLICY = "default-src 'self'; img-src 'self' data:; style-src 'self' 'unsafe-inline'; frame-ancestors 'none'"
-
-
-@get("/docs")
-async def docs() -> File:
-    headers = {"content-security-policy": _POLICY}
-    return File(
-        _PAGE / "index.html", media_type="text/html", content_disposition_type="inline", headers=headers
-    )
-
-
-PAGES = [docs, create_static_files_router("/docs/assets", [_PAGE, str(files("swagger_ui") / "static")])]
+    return Response(await to_thread.run_sync(document_bytes, app.settings.public_url))

@@ -1,12 +1,16 @@
 """Tables, their seats and their commands."""
 
+import re
 from typing import Annotated, Any
 
+from litestar import get, post
+from litestar.params import FromPath, JSONBody, SkipValidation
+from litestar.response.base import ASGIResponse
 from msgspec import Meta, Struct
 
-from api.http.endpoint import endpoint
-from api.http.parameters import Invite, Paging
-from api.http.replies import Reply, conditional
+from api.http.access import Access
+from api.http.parameters import Caller, Invite, Key, MaybeCaller, Paging, Query, Services
+from api.http.replies import conditional, encode, reply
 from api.http.request import Request
 from api.openapi import examples
 from api.wire import AnyCommand, AnyNewTable
@@ -15,16 +19,23 @@ from domain.kernel.feed import FeedEvent, visible
 from domain.kernel.messages import Input, Line, Name, Token, type_of
 from domain.table.commands import Sit
 from domain.table.creation import Setup
+from domain.table.events import TABLE_EVENTS
+from domain.table.replay import union
 from domain.table.roster import Status
 from domain.table.view import TableView
-from services.access import Grant, Visitor, for_reading, visit
-from services.app import App
+from services.access import Visitor, for_reading, visit
 from services.errors import Unauthenticated
-from services.streams.idempotency import RequestKey
+from services.streams.idempotency import request_key
 from services.tables import creation, search, seating
 from services.tables.commands import run_command
 from services.tables.search import LobbyFilter, TableSummary
 from services.tables.views import view_of
+
+_EVENTS = [*TABLE_EVENTS, *(event for game in GAMES.values() for event in game.events)]
+# The document publishes each route module's `UNIONS` under these names.
+UNIONS = {"Command": AnyCommand, "NewTable": AnyNewTable, "EventData": union(_EVENTS)}
+
+_MINIMAL = re.compile(r'(^|,)\s*return\s*=\s*"?minimal"?\s*($|[,;])', re.IGNORECASE)
 
 
 class NewSeat(Input, frozen=True):
@@ -70,18 +81,16 @@ class Look(Input, frozen=True):
     invite: Invite = None
 
 
-@endpoint(
-    "POST",
+@post(
     "/v1/tables",
-    "createTable",
-    status=201,
+    operation_id="createTable",
+    guards=[Access(narrow=True)],
+    request_max_body_size=256 * 1024,
     errors=(404, 409),
-    max_body=256 * 1024,  # A map goes inline.
-    narrow_tokens=True,
-    example={"game": "run-nun-run", "name": "Friday night", "turn_seconds": 120},
-    reply_example=examples.lobby_view,
+    example={"game": examples.GAME.id, "name": "Friday night", "turn_seconds": 120},
+    reply_example=lambda: examples.after("create")["view"],
 )
-async def create_table(app: App, grant: Grant, body: AnyNewTable, key: RequestKey | None) -> TableView:
+async def create_table(app: Services, grant: Caller, data: JSONBody[AnyNewTable], key: Key) -> TableView:
     """Create a table
 
     You are its host, and take a seat like anyone else. Give the view's `invite` to the other players.
@@ -89,59 +98,59 @@ async def create_table(app: App, grant: Grant, body: AnyNewTable, key: RequestKe
     """
     setup = Setup(
         host=grant.player,
-        name=body.name,
-        visibility=body.visibility,
-        turn_seconds=body.turn_seconds,
+        name=data.name,
+        visibility=data.visibility,
+        turn_seconds=data.turn_seconds,
         lobby_seconds=app.settings.lobby_seconds,
         chat_limit=app.settings.chat_limit if app.settings.limited else None,
-        practice_seed=body.seed,
-        campaign=body.campaign,
-        options=body.options,
+        practice_seed=data.seed,
+        campaign=data.campaign,
+        options=data.options,
     )
-    head = await creation.create_table(app, grant, GAMES[type_of(type(body))], setup, key)
+    head = await creation.create_table(app, grant, GAMES[type_of(type(data))], setup, key)
     return await view_of(app, head, grant.player)
 
 
-@endpoint("GET", "/v1/tables", "listTables", narrow_tokens=True)
-async def list_tables(app: App, grant: Grant | None, query: TableSearch) -> TablePage:
+@get("/v1/tables", operation_id="listTables", guards=[Access(token="optional", narrow=True)])
+async def list_tables(app: Services, grant: MaybeCaller, params: Query[TableSearch]) -> TablePage:
     """List tables
 
     The public ones and your own, newest first. With `campaign`, a member gets all of that campaign's.
     """
-    if grant is None and (query.mine or query.my_turn):
+    if grant is None and (params.mine or params.my_turn):
         raise Unauthenticated("no-token", "`mine` and `my_turn` need a bearer token.")
     player = grant.player if grant else None
     wanted = LobbyFilter(
         player=player,
-        mine=query.mine,
-        my_turn=query.my_turn,
-        game=query.game,
-        status=query.status,
-        campaign=query.campaign,
-        before=query.before,
-        limit=query.limit + 1,
+        mine=params.mine,
+        my_turn=params.my_turn,
+        game=params.game,
+        status=params.status,
+        campaign=params.campaign,
+        before=params.before,
+        limit=params.limit + 1,
     )
     rows = await search.find_tables(app, grant, wanted)
-    items = await search.summaries(app, rows[: query.limit], player)
-    return TablePage(items, query.next([(row.created_at, row.id) for row in rows]))
+    items = await search.summaries(app, rows[: params.limit], player)
+    return TablePage(items, params.next([(row.created_at, row.id) for row in rows]))
 
 
-@endpoint(
-    "GET",
-    "/v1/tables/{id}",
-    "getTable",
-    narrow_tokens=True,
-    returns=TableView,
+@get(
+    "/v1/tables/{id:str}",
+    operation_id="getTable",
+    before_request=Access(token="optional", narrow=True),
+    query=Look,
+    responses={200: reply(TableView), 304: reply(None, "Your view has not changed.")},
     headers={"If-None-Match": "The ETag of the view that you have."},
-    other_replies={304: "Your view has not changed."},
-    reply_example=examples.playing_view,
+    reply_example=lambda: examples.after("start")["view"],
 )
-async def get_table(app: App, request: Request, grant: Grant | None, id: str, query: Look) -> Reply:
+async def get_table(request: Request) -> ASGIResponse:
     """Get your view of a table
 
     With an ETag, which changes only when something that you may see does.
     """
-    visitor = Visitor(grant, query.invite)
+    app, grant, id = request.services, request.grant, request.path_params["id"]
+    visitor = Visitor(grant, request.query(Look).invite)
     view = await view_of(app, await visit(app, id, visitor), visitor.player)
     if grant is not None and grant.read_only:
         view = for_reading(view)
@@ -151,44 +160,49 @@ async def get_table(app: App, request: Request, grant: Grant | None, id: str, qu
     return conditional(request, f'"{view.feed}.{view.cursor}.{standing}.{named}"', view)
 
 
-@endpoint(
-    "POST",
-    "/v1/tables/{id}/seats",
-    "takeSeat",
-    status=201,
+@post(
+    "/v1/tables/{id:str}/seats",
+    operation_id="takeSeat",
+    guards=[Access(narrow=True)],
     errors=(409,),
-    narrow_tokens=True,
-    example=NewSeat("nun", entropy="anything at all"),
-    reply_example=examples.seated_view,
+    example=NewSeat(examples.GAME.roles[0].id, entropy="anything at all"),
+    reply_example=lambda: examples.after("sit")["view"],
 )
-async def take_seat(app: App, grant: Grant, id: str, body: NewSeat, key: RequestKey | None) -> TableView:
+async def take_seat(
+    app: Services, grant: Caller, id: FromPath[str], data: JSONBody[NewSeat], key: Key
+) -> TableView:
     """Sit down or watch
 
     A private table needs its `invite`, unless you are a member of its campaign. Once the game has started,
     this takes a seat of that role that was passed to you or that you left.
     """
-    command = Sit(body.role, body.name, body.entropy, body.sheet, body.character)
-    head = await seating.sit(app, id, Visitor(grant, body.invite), command, key)
+    command = Sit(data.role, data.name, data.entropy, data.sheet, data.character)
+    head = await seating.sit(app, id, Visitor(grant, data.invite), command, key)
     return await view_of(app, head, grant.player)
 
 
-@endpoint(
-    "POST",
-    "/v1/tables/{id}/commands",
-    "sendCommand",
+@post(
+    "/v1/tables/{id:str}/commands",
+    operation_id="sendCommand",
+    before_request=Access(narrow=True),
+    keyed=True,
+    headers={"Prefer": "With `return=minimal`, the reply is 204 and has no body."},
+    responses={200: reply(CommandResult), 204: reply(None, "Stored, and you preferred a minimal reply.")},
+    status_code=200,
     errors=(409,),
-    narrow_tokens=True,
-    example={"type": "rnr.roll", "attempt": "Climb the convent wall", "prayer": True},
-    reply_example=examples.command_result,
+    example=examples.after("start")["view"].actions[0].command,
+    reply_example=lambda: examples.after("move"),
 )
-async def send_command(
-    app: App, grant: Grant, id: str, body: AnyCommand, key: RequestKey | None
-) -> CommandResult:
+async def send_command(request: Request, data: JSONBody[SkipValidation[AnyCommand]]) -> ASGIResponse:
     """Send a command
 
     Any `command` from your view's `actions` is accepted as it stands. The reply comes once the events are
     durably stored. With an `Idempotency-Key`, a repeat returns the original events.
     """
-    stored = await run_command(app, id, Visitor(grant), body, key)
-    view = await view_of(app, stored.head, grant.player)
-    return CommandResult(visible(stored.entries, id, view.you.seat if view.you else 0), view)
+    app, id, visitor = request.services, request.path_params["id"], Visitor(request.grant)
+    stored = await run_command(app, id, visitor, data, request_key(request.header("Idempotency-Key"), data))
+    if "prefer" in request.headers and any(map(_MINIMAL.search, request.headers.getall("prefer"))):
+        return ASGIResponse(status_code=204, headers={"preference-applied": "return=minimal"})
+    view = await view_of(app, stored.head, visitor.player)
+    events = visible(stored.entries, id, view.you.seat if view.you else 0)
+    return ASGIResponse(body=encode(CommandResult(events, view)))

@@ -1,16 +1,32 @@
-"""The browser client: the files of api/web and of each game's browser folder, served as they are."""
+"""Pages: the browser client from api/web and each game's browser folder, and /docs."""
 
 import hashlib
 from functools import cache
+from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
-from litestar import Request, Response, get
+from litestar import Response, get
+from litestar.config.compression import CompressionConfig
 from litestar.exceptions import NotFoundException
+from litestar.middleware import DefineMiddleware
+from litestar.middleware.compression import CompressionMiddleware
+from litestar.params import FromPath
+from litestar.response import File, Redirect
+from litestar.static_files import create_static_files_router
 from msgspec import json
 
 from api.games.browser import browser_folders
+from api.http.request import Request
 
+# Only for what is the same for everyone: beside a secret, a reply's compressed size can give the secret away.
+COMPRESSED = DefineMiddleware(CompressionMiddleware, config=CompressionConfig("gzip", gzip_compress_level=4))
+
+_PAGE: dict[str, Any] = {"middleware": [COMPRESSED], "include_in_schema": False}
+_DOCS = Path(__file__).parent.parent / "docs_page"
+_DOCS_POLICY = (
+    "default-src 'self'; img-src 'self' data:; style-src 'self' 'unsafe-inline'; frame-ancestors 'none'"
+)
 _ROOT = Path(__file__).parent.parent / "web"
 _MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 _HEADERS = {
@@ -21,28 +37,27 @@ _HEADERS = {
     # Every load asks again, so that an upgrade never leaves old modules among new ones.
     "cache-control": "no-cache",
     "referrer-policy": "no-referrer",
-    "x-content-type-options": "nosniff",
 }
 
 
-def _reply(request: Request[Any, Any, Any], body: bytes, media_type: str) -> Response[bytes]:
+def _reply(request: Request, body: bytes, media_type: str) -> Response[bytes]:
     etag = f'"{hashlib.sha256(body).hexdigest()[:24]}"'
-    unchanged = etag in request.headers.get("if-none-match", "")
+    unchanged = etag in ",".join(request.headers.getall("if-none-match", ()))
     return Response(
         b"" if unchanged else body,
         status_code=304 if unchanged else 200,
         media_type=media_type,
-        headers=_HEADERS | {"etag": etag},
+        headers=_HEADERS | {"etag": f"W/{etag}"},
     )
 
 
-@get("/", sync_to_thread=True)
-def front_page(request: Request[Any, Any, Any]) -> Response[bytes]:
+@get("/", sync_to_thread=True, **_PAGE)
+def front_page(request: Request) -> Response[bytes]:
     return _reply(request, (_ROOT / "index.html").read_bytes(), "text/html")
 
 
-@get("/web/{name:path}", sync_to_thread=True)
-def asset(request: Request[Any, Any, Any], name: str) -> Response[bytes]:
+@get("/web/{name:path}", sync_to_thread=True, **_PAGE)
+def asset(request: Request, name: FromPath[str]) -> Response[bytes]:
     if name == "/contents.json":
         return _reply(request, json.encode(sorted(_files())), "application/json")
     if (path := _files().get(name.removeprefix("/"))) is None:
@@ -62,4 +77,16 @@ def _files() -> dict[str, Path]:
     }
 
 
-PAGES = [front_page, asset]
+@get("/docs", **_PAGE)
+async def docs(request: Request) -> Response[Any]:
+    if request.scope["raw_path"].endswith(b"/"):
+        return Redirect("../docs")  # The page's links are relative, so that it works under a path prefix.
+    headers = {"content-security-policy": _DOCS_POLICY}
+    return File(
+        _DOCS / "index.html", media_type="text/html", content_disposition_type="inline", headers=headers
+    )
+
+
+docs_assets = create_static_files_router(
+    "/docs/assets", [_DOCS, str(files("swagger_ui") / "static")], **_PAGE
+)

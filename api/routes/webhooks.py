@@ -2,13 +2,15 @@
 
 from typing import Annotated, Literal
 
+from litestar import delete, get, post
+from litestar.params import FromPath, JSONBody
 from msgspec import Meta, Struct
 
-from api.http.endpoint import endpoint
-from api.http.parameters import EventNumber, Paging
+from api.http.access import Access
+from api.http.parameters import Caller, EventNumber, Paging, Query, Services
 from domain.kernel.clock import Timestamp, timestamp
 from domain.kernel.messages import Input, Name, SeatNumber, Token, matching
-from services.access import Grant, no_such_campaign, no_such_table
+from services.access import no_such_campaign, no_such_table
 from services.app import App
 from services.deliveries import subscriptions
 from services.deliveries.access import FeedAccess, at_table, feed_name_of, in_campaign
@@ -154,10 +156,16 @@ async def _subscribe(app: App, player: str, access: FeedAccess, body: NewWebhook
 _EXAMPLE = NewWebhook("https://receiver.invalid/vespers", label="My bot")
 
 
-@endpoint(
-    "POST", "/v1/tables/{id}/webhooks", "createTableWebhook", status=201, errors=(409,), example=_EXAMPLE
+@post(
+    "/v1/tables/{id:str}/webhooks",
+    operation_id="createTableWebhook",
+    guards=[Access()],
+    errors=(409,),
+    example=_EXAMPLE,
 )
-async def create_table_webhook(app: App, grant: Grant, id: str, body: NewWebhook) -> Webhook:
+async def create_table_webhook(
+    app: Services, grant: Caller, id: FromPath[str], data: JSONBody[NewWebhook]
+) -> Webhook:
     """Send a table's events to a URL
 
     They arrive in order and at least once, for as long as you may see them. The standard format posts
@@ -165,18 +173,19 @@ async def create_table_webhook(app: App, grant: Grant, id: str, body: NewWebhook
     """
     if (access := await at_table(app, id, grant.player)) is None:
         raise no_such_table()
-    return await _subscribe(app, grant.player, access, body)
+    return await _subscribe(app, grant.player, access, data)
 
 
-@endpoint(
-    "POST",
-    "/v1/campaigns/{id}/webhooks",
-    "createCampaignWebhook",
-    status=201,
+@post(
+    "/v1/campaigns/{id:str}/webhooks",
+    operation_id="createCampaignWebhook",
+    guards=[Access()],
     errors=(409,),
     example=_EXAMPLE,
 )
-async def create_campaign_webhook(app: App, grant: Grant, id: str, body: NewWebhook) -> Webhook:
+async def create_campaign_webhook(
+    app: Services, grant: Caller, id: FromPath[str], data: JSONBody[NewWebhook]
+) -> Webhook:
     """Send a campaign's events to a URL
 
     As for a table, but `data` is a `CampaignFeedEvent`. The public play of each of its tables follows through
@@ -184,24 +193,24 @@ async def create_campaign_webhook(app: App, grant: Grant, id: str, body: NewWebh
     """
     if (access := await in_campaign(app, id, grant.player)) is None:
         raise no_such_campaign()
-    return await _subscribe(app, grant.player, access, body)
+    return await _subscribe(app, grant.player, access, data)
 
 
-@endpoint("GET", "/v1/webhooks", "listWebhooks")
-async def list_webhooks(app: App, grant: Grant, query: WebhookSearch) -> WebhookPage:
+@get("/v1/webhooks", operation_id="listWebhooks", guards=[Access()])
+async def list_webhooks(app: Services, grant: Caller, params: Query[WebhookSearch]) -> WebhookPage:
     """List your webhooks
 
     All of them, or those of one table or campaign. Nobody else can see them.
     """
     hooks = await subscriptions.list_own(
-        app, grant.player, query.table, query.campaign, query.before, query.limit + 1
+        app, grant.player, params.table, params.campaign, params.before, params.limit + 1
     )
-    items = [_shown(hook) for hook in await subscriptions.still_allowed(app, hooks[: query.limit])]
-    return WebhookPage(items, query.next([(hook.created_at, hook.id) for hook in hooks]))
+    items = [_shown(hook) for hook in await subscriptions.still_allowed(app, hooks[: params.limit])]
+    return WebhookPage(items, params.next([(hook.created_at, hook.id) for hook in hooks]))
 
 
-@endpoint("GET", "/v1/webhooks/{id}", "getWebhook")
-async def get_webhook(app: App, grant: Grant, id: str) -> Webhook:
+@get("/v1/webhooks/{id:str}", operation_id="getWebhook", guards=[Access()])
+async def get_webhook(app: Services, grant: Caller, id: FromPath[str]) -> Webhook:
     """Get a webhook
 
     How far it has come, and whether it is failing.
@@ -209,8 +218,8 @@ async def get_webhook(app: App, grant: Grant, id: str) -> Webhook:
     return _shown(await find_own(app, grant.player, id))
 
 
-@endpoint("DELETE", "/v1/webhooks/{id}", "deleteWebhook")
-async def delete_webhook(app: App, grant: Grant, id: str) -> None:
+@delete("/v1/webhooks/{id:str}", operation_id="deleteWebhook", guards=[Access()])
+async def delete_webhook(app: Services, grant: Caller, id: FromPath[str]) -> None:
     """Delete a webhook
 
     What it has not delivered is dropped. A request that is already on its way still arrives.
@@ -218,35 +227,46 @@ async def delete_webhook(app: App, grant: Grant, id: str) -> None:
     await subscriptions.unsubscribe(app, await find_own(app, grant.player, id))
 
 
-@endpoint("GET", "/v1/webhooks/{id}/deliveries", "listWebhookDeliveries")
-async def list_webhook_deliveries(app: App, grant: Grant, id: str, query: Paging) -> WebhookDeliveryPage:
+@get("/v1/webhooks/{id:str}/deliveries", operation_id="listWebhookDeliveries", guards=[Access()])
+async def list_webhook_deliveries(
+    app: Services, grant: Caller, id: FromPath[str], params: Query[Paging]
+) -> WebhookDeliveryPage:
     """Read a webhook's delivery log
 
     Its last 500 attempts, newest first.
     """
     hook = await find_own(app, grant.player, id)
     attempts = await subscriptions.attempts_of(
-        app, hook, query.before[0] if query.before else None, query.limit + 1
+        app, hook, params.before[0] if params.before else None, params.limit + 1
     )
     items = [
         WebhookDelivery(a.number, timestamp(a.at), a.first_n, a.last_n, a.status, a.error, a.milliseconds)
-        for a in attempts[: query.limit]
+        for a in attempts[: params.limit]
     ]
-    return WebhookDeliveryPage(items, query.next([(attempt.number, "attempt") for attempt in attempts]))
+    return WebhookDeliveryPage(items, params.next([(attempt.number, "attempt") for attempt in attempts]))
 
 
-@endpoint("POST", "/v1/webhooks/{id}/redeliveries", "redeliverWebhook", errors=(409,), example=Redelivery(1))
-async def redeliver_webhook(app: App, grant: Grant, id: str, body: Redelivery) -> Webhook:
+@post(
+    "/v1/webhooks/{id:str}/redeliveries",
+    operation_id="redeliverWebhook",
+    guards=[Access()],
+    status_code=200,
+    errors=(409,),
+    example=Redelivery(1),
+)
+async def redeliver_webhook(
+    app: Services, grant: Caller, id: FromPath[str], data: JSONBody[Redelivery]
+) -> Webhook:
     """Send events again
 
     They keep their `webhook-id`, and go in order before any that are waiting. This also resumes the webhook.
     """
     hook = await find_own(app, grant.player, id)
-    return _shown(await subscriptions.redeliver(app, hook, body.first_n, body.last_n))
+    return _shown(await subscriptions.redeliver(app, hook, data.first_n, data.last_n))
 
 
-@endpoint("POST", "/v1/webhooks/{id}/resume", "resumeWebhook")
-async def resume_webhook(app: App, grant: Grant, id: str) -> Webhook:
+@post("/v1/webhooks/{id:str}/resume", operation_id="resumeWebhook", guards=[Access()], status_code=200)
+async def resume_webhook(app: Services, grant: Caller, id: FromPath[str]) -> Webhook:
     """Try again now
 
     A failing or disabled webhook goes on at once from its `cursor`.
@@ -254,13 +274,20 @@ async def resume_webhook(app: App, grant: Grant, id: str) -> Webhook:
     return _shown(await subscriptions.resume(app, await find_own(app, grant.player, id)))
 
 
-@endpoint(
-    "POST", "/v1/webhooks/{id}/secret", "rotateWebhookSecret", errors=(409,), example=SecretRotation(3600)
+@post(
+    "/v1/webhooks/{id:str}/secret",
+    operation_id="rotateWebhookSecret",
+    guards=[Access()],
+    status_code=200,
+    errors=(409,),
+    example=SecretRotation(3600),
 )
-async def rotate_webhook_secret(app: App, grant: Grant, id: str, body: SecretRotation) -> Webhook:
+async def rotate_webhook_secret(
+    app: Services, grant: Caller, id: FromPath[str], data: JSONBody[SecretRotation]
+) -> Webhook:
     """Replace a webhook's secret
 
     The reply shows the new one. Requests carry both signatures for a while, so the receiver misses nothing.
     """
     hook = await find_own(app, grant.player, id)
-    return _shown(await subscriptions.rotate_secret(app, hook, body.overlap_seconds), with_secret=True)
+    return _shown(await subscriptions.rotate_secret(app, hook, data.overlap_seconds), with_secret=True)

@@ -114,8 +114,9 @@ def _row(place: int, append: Append) -> _Row:
 async def _winners(connection: Connection, appends: Sequence[Append]) -> set[int]:
     rows = sorted(starmap(_row, enumerate(appends)), key=_stream_of)
     won = set(await connection.fetchval(_APPEND, list(map(_stream_of, rows)), _encode(rows)))
-    metrics.appends["won"] += len(won)
-    metrics.appends["lost"] += len(rows) - len(won)
+    metrics.appends.inc(len(won))
+    if len(won) < len(rows):
+        metrics.conflicts.inc(len(rows) - len(won))
     return won
 
 

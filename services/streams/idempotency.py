@@ -1,6 +1,7 @@
 """A request that is sent again with its Idempotency-Key gets its first answer."""
 
 import hashlib
+import re
 from collections.abc import Awaitable, Callable, Container
 from typing import TypeVar
 
@@ -8,18 +9,25 @@ from msgspec import json
 
 from infra.postgres import streams
 from infra.postgres.appends import RequestKey as RequestKey
-from services.errors import KeyReused, NotFound
+from services.errors import KeyReused, Malformed, NotFound
 from services.streams.cache import Head, StreamCache
 from services.streams.storing import Stored
 
 S = TypeVar("S")
 
+KEY_PATTERN = r"[!-~]([ -~]{0,198}[!-~])?"
+
+_is_key = re.compile(KEY_PATTERN).fullmatch
 _canonical = json.Encoder(order="deterministic").encode
 
 
 def request_key(key: str | None, body: object) -> RequestKey | None:
     """Bodies are compared by meaning, so spacing and the order of fields do not matter."""
-    return None if key is None else RequestKey(key, hashlib.sha256(_canonical(body)).digest()[:16])
+    if key is None:
+        return None
+    if not _is_key(key):
+        raise Malformed("malformed", "An Idempotency-Key is 1 to 200 printable ASCII characters.")
+    return RequestKey(key, hashlib.sha256(_canonical(body)).digest()[:16])
 
 
 async def repeated(

@@ -10,7 +10,7 @@ from itertools import islice
 
 import pytest
 
-from api import routes
+from api.openapi.document import document_bytes
 from domain.games import GAMES
 from domain.table.commands import Start
 from domain.table.decide import decide
@@ -30,12 +30,10 @@ STEPS = 16
 CASES = {f"{game}-{type(v).__name__}": (game, v) for game in GAMES for v in variations(game)}
 # Every route that reads a table, so that a new one is covered without being listed here.
 READS = [
-    endpoint.path
-    for endpoint in routes.endpoints()
-    if endpoint.method == "GET"
-    and endpoint.path.startswith("/v1/tables/{id}")
-    and len(endpoint.path_parameters) == 1
-    if not endpoint.path.endswith(("/stream", "vtt"))
+    path
+    for path, operations in json.loads(document_bytes())["paths"].items()
+    if "get" in operations and path.startswith("/v1/tables/{id}") and path.count("{") == 1
+    if not path.endswith(("/stream", "vtt"))
 ]
 TIME = re.compile(rb"\d\d:\d\d:\d\d(\.\d+)?")
 

@@ -2,11 +2,12 @@
 
 import asyncio
 import socket
+from contextlib import nullcontext
 
 import psutil
 
-from api.http.front import MAX_UNDER_WAY
-from api.http.streaming import send_events
+from api.http.access import MAX_UNDER_WAY
+from api.http.streaming import EventStream
 from infra.postgres.database import connect
 from services.streams.following import Follower, Frame
 from services.streams.wakeups import Wakeups
@@ -59,7 +60,7 @@ def test_a_reader_who_stops_reading_holds_up_nobody(server):
 
 def test_a_stream_that_sits_out_a_whole_heartbeat_is_dropped_without_reading_ahead():
     class Stuck:
-        id, sent = b"1", 0
+        sent = 0
 
         async def send(self, message):
             self.sent += 1
@@ -73,10 +74,14 @@ def test_a_stream_that_sits_out_a_whole_heartbeat_is_dropped_without_reading_ahe
             taken.append(Frame("1", {}))
             yield taken[-1:]
 
+    async def batches(follower):
+        return endless()
+
     async def scenario():
         wakeups = Wakeups(None, None, None)
         with wakeups.listening("tbl_x") as listener:
-            sending = asyncio.create_task(send_events(Stuck(), Follower(None, None, listener), endless()))
+            stream = EventStream(nullcontext(Follower(None, None, listener)), batches)
+            sending = asyncio.create_task(stream({"method": "GET"}, None, Stuck().send))
             await asyncio.sleep(0)
             await wakeups.heartbeat()
             await asyncio.sleep(0.01)

@@ -3,12 +3,15 @@
 from typing import Annotated
 
 from anyio import to_thread
+from litestar import Response, get, post
+from litestar.params import FromPath
 from msgspec import Meta, Struct
 
 from api.games.nuns_on_the_run.drawing.picture import SVG, bare_picture, picture
-from api.http.endpoint import endpoint
-from api.http.parameters import Invite
-from api.http.replies import Reply
+from api.http.access import Access
+from api.http.parameters import Invite, MaybeCaller, Query, Services
+from api.http.replies import file, reply
+from api.http.request import Request
 from api.routes.tables import Look
 from domain.games.nuns_on_the_run.commands import Options
 from domain.games.nuns_on_the_run.maps.board import Board
@@ -17,13 +20,11 @@ from domain.games.nuns_on_the_run.maps.format import MAX_MAP_BYTES, Map, abbey, 
 from domain.games.nuns_on_the_run.maps.reading import UnreadableMap, read_map
 from domain.kernel.messages import Input
 from domain.table.state import Table
-from infra.postgres.players import Grant
 from services.access import Visitor, visit
-from services.app import App
 from services.errors import Malformed, NotFound
 
 # The picture holds players' text, and a browser may open it as a page.
-_INERT = [(b"content-security-policy", b"default-src 'none'")]
+_INERT = {"content-security-policy": "default-src 'none'"}
 
 
 class PictureQuery(Input, frozen=True):
@@ -44,47 +45,63 @@ def board_at(table: Table) -> Board:
     return table.options.board
 
 
-@endpoint("GET", "/v1/tables/{id}/map", "getMap", narrow_tokens=True)
-async def get_map(app: App, grant: Grant | None, id: str, query: Look) -> Map:
+@get("/v1/tables/{id:str}/map", operation_id="getMap", guards=[Access(token="optional", narrow=True)])
+async def get_map(app: Services, grant: MaybeCaller, id: FromPath[str], params: Query[Look]) -> Map:
     """Get a table's map
 
     It holds no secret and never changes. It can be given as `options.map` of a new table.
     """
-    head = await visit(app, id, Visitor(grant, query.invite))
+    head = await visit(app, id, Visitor(grant, params.invite))
     return board_at(head.state).map
 
 
-@endpoint("GET", "/v1/tables/{id}/map.svg", "getMapPicture", narrow_tokens=True, media_type=SVG, returns=str)
-async def get_map_picture(app: App, grant: Grant | None, id: str, query: PictureQuery) -> Reply:
+@get(
+    "/v1/tables/{id:str}/map.svg",
+    operation_id="getMapPicture",
+    guards=[Access(token="optional", narrow=True)],
+    media_type=SVG,
+)
+async def get_map_picture(
+    app: Services, request: Request, grant: MaybeCaller, id: FromPath[str], params: Query[PictureQuery]
+) -> Response[bytes]:
     """Draw the board as you know it
 
     The guards, what they see, tokens and shown novices; for a novice, also her own trail and wish.
     Once the table has ended, every novice's.
     """
-    visitor = Visitor(grant, query.invite)
+    visitor = Visitor(grant, params.invite)
     table = (await visit(app, id, visitor)).state
     board = board_at(table)
     view = table.game.view(table.state, table.roster.viewer(visitor.player), table.clock)
-    drawn = bare_picture(board) if query.bare else picture(board, view, table.roster.names)
-    return Reply(drawn.encode(), SVG, headers=_INERT)
+    drawn = bare_picture(board) if params.bare else picture(board, view, table.roster.names)
+    return file(request, drawn.encode(), **_INERT)
 
 
-@endpoint("GET", "/v1/maps/abbey", "getAbbey", returns=Map)
-async def get_abbey() -> Reply:
+@get("/v1/maps/abbey", operation_id="getAbbey", guards=[Access(token="ignored")], responses={200: reply(Map)})
+async def get_abbey() -> Response[bytes]:
     """Get the built-in abbey
 
     Laid out as a file to edit, for a map of your own.
     """
-    return Reply(abbey_file())
+    return Response(abbey_file())
 
 
-@endpoint("POST", "/v1/maps/check", "checkMap", accepts=Map, max_body=MAX_MAP_BYTES, example=abbey())
-async def check_map(grant: Grant | None, body: bytes) -> MapReport:
+@post(
+    "/v1/maps/check",
+    operation_id="checkMap",
+    guards=[Access(token="optional")],
+    status_code=200,
+    request_max_body_size=MAX_MAP_BYTES,
+    accepts=Map,
+    example=abbey(),
+)
+async def check_map(request: Request) -> MapReport:
     """Check a map
 
     Names every fault that would keep it from being played. Nothing is stored: to play on it, give it as
     `options.map` of a new table.
     """
+    body = await request.body()
     try:
         found = await to_thread.run_sync(lambda: faults(read_map(body)))
     except UnreadableMap as error:

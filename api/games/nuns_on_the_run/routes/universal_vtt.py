@@ -6,20 +6,21 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import lru_cache
 from typing import Annotated
 
+from litestar import Response, get, post
+from litestar.params import FromPath
 from msgspec import Meta
 
 from api.games.nuns_on_the_run.routes.maps import board_at
 from api.games.nuns_on_the_run.universal_vtt.exporting import export_map
 from api.games.nuns_on_the_run.universal_vtt.file import MAX_FILE, VttFile, VttGeometry
 from api.games.nuns_on_the_run.universal_vtt.importing import DEFAULT_NAME, MAX_SPACING, MapDraft, import_map
-from api.http.endpoint import endpoint
-from api.http.replies import Reply
+from api.http.access import Access
+from api.http.parameters import Caller, MaybeCaller, Query, Services
+from api.http.replies import reply
 from api.http.request import Request
 from api.routes.tables import Look
 from domain.kernel.messages import Input, Name
-from infra.postgres.players import Grant
 from services.access import Visitor, visit
-from services.app import App
 
 FILES_PER_MINUTE = 20
 
@@ -49,39 +50,46 @@ _TWO_ROOMS = {
 }
 
 
-@endpoint(
-    "POST",
+@post(
     "/v1/maps/import",
-    "importMap",
+    operation_id="importMap",
+    guards=[Access(narrow=True, read_only=True)],
+    status_code=200,
+    request_max_body_size=MAX_FILE,
     errors=(409,),
     accepts=VttGeometry,
-    max_body=MAX_FILE,
-    narrow_tokens=True,
-    read_only_tokens=True,
     example=_TWO_ROOMS,
 )
-async def import_universal_vtt(app: App, grant: Grant, query: ImportOptions, body: bytes) -> MapDraft:
+async def import_universal_vtt(
+    app: Services, grant: Caller, params: Query[ImportOptions], request: Request
+) -> MapDraft:
     """Make a draft map from a Universal VTT file
 
     The body is the `.dd2vtt`, `.uvtt` or `.df2vtt` file as it is, up to 64 MB. The draft has its walls and
     doors, and a proposed grid of spaces. Nothing is stored.
     """
+    body = await request.body()
     app.limits.count("map files", grant.player, FILES_PER_MINUTE, 60)
-    return await asyncio.wrap_future(_workshop.submit(import_map, body, query.name, query.spacing))
+    return await asyncio.wrap_future(_workshop.submit(import_map, body, params.name, params.spacing))
 
 
-@endpoint("GET", "/v1/tables/{id}/map.dd2vtt", "exportMap", narrow_tokens=True, returns=VttFile)
+@get(
+    "/v1/tables/{id:str}/map.dd2vtt",
+    operation_id="exportMap",
+    guards=[Access(token="optional", narrow=True)],
+    responses={200: reply(VttFile)},
+)
 async def export_universal_vtt(
-    app: App, request: Request, grant: Grant | None, id: str, query: Look
-) -> Reply:
+    app: Services, request: Request, grant: MaybeCaller, id: FromPath[str], params: Query[Look]
+) -> Response[bytes]:
     """Export a table's map as a Universal VTT file
 
     Its picture, walls and doors, for Foundry, Roll20 and others. It shows no piece and holds no secret.
     """
-    map = board_at((await visit(app, id, Visitor(grant, query.invite))).state).map
+    map = board_at((await visit(app, id, Visitor(grant, params.invite))).state).map
     app.limits.count("map files", grant.player if grant else request.address, FILES_PER_MINUTE, 60)
     name = "-".join(re.findall(r"[a-z0-9]+", map.name.lower())) or "map"
-    return Reply(
+    return Response(
         await asyncio.wrap_future(_workshop.submit(_exported, map)),
-        headers=[(b"content-disposition", f'attachment; filename="{name}.dd2vtt"'.encode())],
+        headers={"content-disposition": f'attachment; filename="{name}.dd2vtt"'},
     )
