@@ -7,6 +7,7 @@ from typing import Any
 
 from litestar import Litestar
 from litestar.config.cors import CORSConfig
+from litestar.di import Provide
 
 from api import routes
 from api.http.problems import problem_reply
@@ -58,7 +59,12 @@ def _cors(origins: str) -> CORSConfig | None:
 def litestar(handlers: Any, **options: Any) -> Litestar:
     return Litestar(
         handlers,
-        dependencies={"app": _services, "grant": _grant, "params": _params, "key": _key},
+        dependencies={
+            "app": Provide(_services),
+            "grant": Provide(_grant),
+            "params": Provide(_params),
+            "key": Provide(_key),
+        },
         exception_handlers={Exception: problem_reply},
         request_class=Request,
         request_max_body_size=MAX_BODY,

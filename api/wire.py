@@ -27,6 +27,10 @@ class NewTable(Input, frozen=True, kw_only=True, tag_field="game"):
         Meta(description="For practice: with one seed, equal commands always meet equal dice."),
     ] = None
     campaign: Token | None = None
+    rules_version: Annotated[
+        Annotated[int, Meta(ge=1, le=2**31 - 1)] | None,
+        Meta(description="One of the game's `rules_versions`. By default, the newest."),
+    ] = None
     options: Any = None
 
 

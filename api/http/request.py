@@ -67,7 +67,7 @@ class Request(litestar.Request[Any, Any, Any]):
     async def body(self) -> bytes:
         """Every body is read here."""
         try:
-            return await super().body()
+            return await super().body() or b" "  # For no bytes at all, litestar would skip `json`.
         except RequestEntityTooLarge:
             most = self.route_handler.resolve_request_max_body_size()
             raise TooLarge(

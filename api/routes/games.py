@@ -20,6 +20,14 @@ class RoleInfo(Struct):
     has_bot: bool
 
 
+class RulesVersion(Struct):
+    """A version of a game's rules. A table keeps the one that it was created with."""
+
+    version: int
+    changes: Annotated[str, Meta(description="How it differs from the version before.")]
+    withdrawn: Annotated[bool, Meta(description="Its unfinished tables move on to a later version.")]
+
+
 class GameInfo(Struct):
     """A game."""
 
@@ -28,6 +36,7 @@ class GameInfo(Struct):
     author: str
     summary: str
     rules_version: int
+    rules_versions: list[RulesVersion]
     roles: list[RoleInfo]
     min_seats: int
     max_seats: int
@@ -50,6 +59,10 @@ def _catalogue() -> GameList:
             author=game.author,
             summary=game.summary,
             rules_version=game.rules_version,
+            rules_versions=[
+                RulesVersion(number, rules.rules_changes, bool(rules.replaced_by))
+                for number, rules in game.versions.items()
+            ],
             roles=[RoleInfo(role.id, role.fewest, role.most, role.has_bot) for role in game.roles],
             min_seats=sum(role.fewest for role in game.roles),
             max_seats=sum(role.most for role in game.roles),

@@ -9,10 +9,12 @@ from msgspec import Meta, Struct
 from api.http.access import Access
 from api.http.parameters import Invite, MaybeCaller, Query, Services
 from api.http.replies import reply
+from domain.audit.receipt import Receipt
 from domain.audit.record import Record
 from domain.kernel.clock import Timestamp, timestamp
 from domain.kernel.messages import Input
 from services.access import Visitor, visit
+from services.history.receipts import receipt_of
 from services.history.records import record_of, signing_keys
 
 
@@ -54,6 +56,18 @@ async def get_record(
     head = await visit(app, id, Visitor(grant, params.invite))
     disposition = f'attachment; filename="{head.id}.json"'
     return Response(await record_of(app, head), headers={"content-disposition": disposition})
+
+
+@get("/v1/tables/{id:str}/receipt", operation_id="getReceipt", guards=[Access(token="optional", narrow=True)])
+async def get_receipt(
+    app: Services, grant: MaybeCaller, id: FromPath[str], params: Query[RecordQuery]
+) -> Receipt:
+    """Get a signed receipt
+
+    The server's signature on the table's public events so far. Keep it, and give it to
+    `vespers verify --receipt` with the record, which must agree with it.
+    """
+    return await receipt_of(app.database, await visit(app, id, Visitor(grant, params.invite)))
 
 
 @get("/v1/keys", operation_id="listSigningKeys", guards=[Access(token="ignored")])

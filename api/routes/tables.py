@@ -16,7 +16,7 @@ from api.openapi import examples
 from api.wire import AnyCommand, AnyNewTable
 from domain.games import GAMES
 from domain.kernel.feed import FeedEvent, visible
-from domain.kernel.messages import Input, Line, Name, Token, type_of
+from domain.kernel.messages import Hex32, Input, Line, Name, Token, type_of
 from domain.table.commands import Sit
 from domain.table.creation import Setup
 from domain.table.events import TABLE_EVENTS
@@ -52,6 +52,10 @@ class NewSeat(Input, frozen=True):
     )
     character: Annotated[
         Token | None, Meta(description="Instead of a sheet: one of your characters in the table's campaign.")
+    ] = None
+    commit: Annotated[
+        Hex32 | None,
+        Meta(description="SHA-256 of `vespers-share/1:{table}:{share}`, in hex: your share in the dice."),
     ] = None
 
 
@@ -106,6 +110,7 @@ async def create_table(app: Services, grant: Caller, data: JSONBody[AnyNewTable]
         practice_seed=data.seed,
         campaign=data.campaign,
         options=data.options,
+        rules_version=data.rules_version,
     )
     head = await creation.create_table(app, grant, GAMES[type_of(type(data))], setup, key)
     return await view_of(app, head, grant.player)
@@ -176,7 +181,9 @@ async def take_seat(
     A private table needs its `invite`, unless you are a member of its campaign. Once the game has started,
     this takes a seat of that role that was passed to you or that you left.
     """
-    command = Sit(data.role, data.name, data.entropy, data.sheet, data.character)
+    command = Sit(
+        data.role, data.name, data.entropy, data.sheet, data.character, data.commit, data.commit and id
+    )
     head = await seating.sit(app, id, Visitor(grant, data.invite), command, key)
     return await view_of(app, head, grant.player)
 
