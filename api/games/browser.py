@@ -1,9 +1,8 @@
 """Where each game's part of the browser client lies."""
 
-import sys
 from pathlib import Path
 
-from domain.games import PACKAGES
+from domain.games import GAMES
 
 _OWN = Path(__file__).parent.parent / "web" / "games"
 
@@ -13,10 +12,9 @@ def browser_folders() -> dict[str, Path]:
 
     A game in a package of its own keeps it in that package, as `web/`.
     """
-    found = {}
-    for id, package in PACKAGES.items():
-        homes = getattr(sys.modules[package], "__path__", ())
-        for folder in (_OWN / id, *(Path(home) / "web" for home in homes)):
-            if folder.is_dir():
-                found[id] = folder
-    return found
+    return {
+        id: folder
+        for id in GAMES
+        for folder in (_OWN / id, *(home / "web" for home in GAMES.homes(id)))
+        if folder.is_dir()
+    }

@@ -1,11 +1,17 @@
-"""Every folder here is a game: its package exposes `GAME`, and that is all the registration it needs."""
+"""The installed games: those in the folders here, and any that other packages bring."""
 
-import importlib
-import pkgutil
+import logging
+from importlib.metadata import entry_points
 
-from domain.kernel.game import AnyGame
+from domain.table.registry import GROUP, find_games
 
-_found = [importlib.import_module(f"{__name__}.{info.name}").GAME for info in pkgutil.iter_modules(__path__)]
+GAMES = find_games(entry_points(group=GROUP))
+PACKAGES = GAMES.packages
 
-GAMES: dict[str, AnyGame] = {game.id: game for game in sorted(_found, key=lambda game: game.id, reverse=True)}
-PACKAGES: dict[str, str] = {id: type(game).__module__.rpartition(".")[0] for id, game in GAMES.items()}
+for _line in GAMES.left_out.values():
+    logging.getLogger("vespers").warning(_line)
+
+if not GAMES:
+    raise ImportError(
+        "Vespers finds no game, not even its own. Install it again: in a checkout, `make install`."
+    )

@@ -82,14 +82,17 @@ class Keys(Struct, frozen=True):
 
 
 class Dice:
-    """The dice of one command."""
+    """The dice of one command. `dealt` holds the label of each deal at this table so far."""
 
-    __slots__ = ("_keys", "_source", "counters", "drawn")
+    __slots__ = ("_keys", "_source", "counters", "dealt", "drawn")
 
-    def __init__(self, keys: Keys, counters: Mapping[str, int], source: FaceSource = face) -> None:
+    def __init__(
+        self, keys: Keys, counters: Mapping[str, int], source: FaceSource = face, dealt: tuple[str, ...] = ()
+    ) -> None:
         self._keys = keys
         self._source = source
         self.counters = counters
+        self.dealt = dealt
         self.drawn: list[Roll] = []
 
     def roll(
@@ -132,5 +135,8 @@ class Dice:
 
         The draws are in no event's `rolls`, since a card's place in what is left betrays earlier cards.
         """
+        if label in self.dealt:
+            raise ValueError(f"This table has dealt {label!r} before, and would draw the same cards again.")
+        self.dealt += (label,)
         deck, key = list(cards), self._keys.deals
         return [deck.pop(self._source(key, f"deal/{label}", i, len(deck)) - 1) for i in range(count)]

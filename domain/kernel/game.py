@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property
-from typing import Any, ClassVar, Generic, Protocol, TypeAlias, TypeVar
+from typing import Any, ClassVar, Generic, Protocol, TypeAlias, TypeVar, get_args, get_origin
 
 from msgspec import Struct
 
@@ -45,6 +45,10 @@ class Outcome(Struct, frozen=True):
     result: str
 
 
+class NoOptions(Input, frozen=True):
+    """This game leaves the host nothing to choose."""
+
+
 class Chance(Protocol):
     """A bot's source of variety."""
 
@@ -71,11 +75,15 @@ class Game(ABC, Generic[S, V, Options]):
     rules: ClassVar[Any] = None
     # Withdraws this version, as for a security fix: its unfinished tables move on to that one, by an event.
     replaced_by: ClassVar[int | None] = None
+    # Begins the names of its types in the OpenAPI document. By default it follows from `id`.
     schema_prefix: ClassVar[str]
     roles: ClassVar[tuple[Role, ...]]
+    # These three are taken from `Game[State, View, Options]`.
     state_type: ClassVar[type[Struct]]
     view_type: ClassVar[type[Struct]]
     options_type: ClassVar[type[Input]]
+    # Fields of the state that `initial` sets for good, such as a board. Snapshots leave them out.
+    from_options: ClassVar[tuple[str, ...]] = ()
     commands: ClassVar[tuple[type[Command], ...]]
     events: ClassVar[tuple[type[Event], ...]]
     lobby_commands: ClassVar[tuple[type[Command], ...]] = ()
@@ -89,6 +97,14 @@ class Game(ABC, Generic[S, V, Options]):
     public_dice: ClassVar[Mapping[str, int]] = {}
     # For a game whose characters last from table to table in a campaign.
     careers: ClassVar[AnyCareers | None] = None
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        for base in vars(cls).get("__orig_bases__", ()):
+            if get_origin(base) is Game:
+                cls.state_type, cls.view_type, cls.options_type = get_args(base)
+        if hasattr(cls, "id") and not hasattr(cls, "schema_prefix"):
+            cls.schema_prefix = cls.id.title().replace("-", "")
 
     def __init__(self, *earlier: "Game[S, V, Options]") -> None:
         self.versions = {game.rules_version: game for game in (*earlier, self)}
@@ -126,20 +142,24 @@ class Game(ABC, Generic[S, V, Options]):
     def evolve(self, state: S, event: Event, now: int) -> S:
         """Applies an event unquestioned, so that old games still load after the rules change."""
 
-    @abstractmethod
     def ask(self, state: S, seat: int, command: Command) -> str:
-        """Names the decision that such a command would answer now, from what that seat knows."""
+        """Names the decision that such a command would answer now, from what that seat knows.
+
+        With this default, a command that comes late counts for the next decision, if the rules allow it.
+        """
+        return "move"
 
     @abstractmethod
     def awaited(self, state: S) -> Collection[int]:
         """The seats that play waits for. This is public."""
 
-    @abstractmethod
-    def deadlines(self, state: S) -> Sequence[Deadline]: ...
+    def deadlines(self, state: S) -> Sequence[Deadline]:
+        """When the game acts by itself. With none, nobody ever runs out of time."""
+        return ()
 
-    @abstractmethod
     def expire(self, play: Play[S], deadline: Deadline) -> None:
         """Resolves one of `deadlines`, the earliest, so that it is gone."""
+        raise NotImplementedError(f"{self.title} has deadlines, so it needs `expire`.")
 
     def postpone_secret(self, play: Play[S], until: int, by: int) -> None:
         """After an outage, moves hidden deadlines due by `until`, telling only those who know of them."""

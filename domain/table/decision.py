@@ -3,12 +3,12 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from domain.kernel.audience import PUBLIC, Audience
+from domain.kernel.audience import NOBODY, PUBLIC, Audience
 from domain.kernel.dice import Dice, FaceSource, face
 from domain.kernel.feed import Fact
 from domain.kernel.play import Play
 from domain.kernel.refusal import Refused
-from domain.table.events import TableEvent
+from domain.table.events import DealsCounted, TableEvent
 from domain.table.evolve import evolve, noting_secret
 from domain.table.state import Table
 
@@ -32,13 +32,13 @@ class Decision:
         """Runs one of the game's rules, which takes a `Play` and then `arguments`."""
         table = self.table
         game, seeds, roster = table.game, table.seeds, table.roster
-        dice = Dice(seeds.keys, table.counters, self._faces)
+        dice = Dice(seeds.keys, table.counters, self._faces, table.dealt)
         now = table.clock.game_time(self.now)
         play = Play(table.state, game.evolve, now, dice, seeds.seed, roster.roles, roster.names, game.rules)
         try:
             rule(play, *arguments)
         except Refused as refusal:
-            if dice.drawn:
+            if dice.drawn or dice.dealt != table.dealt:
                 raise RuntimeError("A rule refused a command after drawing dice.") from refusal
             raise
         shown = 0
@@ -50,3 +50,5 @@ class Decision:
             raise RuntimeError("Every roll belongs to exactly one event.")
         self.facts += play.facts
         self.table = replace(table, state=play.state, counters=dice.counters)
+        if dice.dealt != table.dealt:
+            self.emit(DealsCounted(dice.dealt[len(table.dealt) :]), NOBODY)

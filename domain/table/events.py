@@ -258,6 +258,15 @@ class IdleCounted(TableEvent, frozen=True, tag="table.idle_counted"):
         return f"Deadlines missed in a row: {self.missed}."
 
 
+class DealsCounted(TableEvent, frozen=True, tag="table.deals_counted"):
+    """No other event says which labels a deal has used up."""
+
+    labels: tuple[str, ...]
+
+    def narrate(self, names: SeatNames) -> str:
+        return f"Dealt: {', '.join(self.labels)}."
+
+
 class Finished(TableEvent, frozen=True, tag="table.finished"):
     """The game reached its end, and the seed of its dice is revealed."""
 
@@ -317,4 +326,4 @@ TABLE_EVENTS: tuple[type[Event], ...] = (
 )
 
 # These reach no feed.
-SERVER_EVENTS: tuple[type[Event], ...] = (SeedsDrawn, IdleCounted)
+SERVER_EVENTS: tuple[type[Event], ...] = (SeedsDrawn, IdleCounted, DealsCounted)

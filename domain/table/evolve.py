@@ -55,6 +55,8 @@ def _table_after(table: Table, event: e.TableEvent, at: int) -> Table:
             return replace(table, messages_sent={**sent, seat: sent.get(seat, 0) + 1})
         case e.IdleCounted():
             return replace(table, missed=event.missed, last_missed=event.last_missed)
+        case e.DealsCounted():
+            return replace(table, dealt=table.dealt + event.labels)
         case e.SeedsDrawn():
             seed, secret, invite = map(bytes.fromhex, (event.seed, event.secret_seed, event.invite_key))
             return replace(table, seeds=Seeds(seed, secret, invite))

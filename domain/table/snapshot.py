@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from functools import cache
 from typing import Any
 
-from msgspec import Raw, defstruct, json
+from msgspec import UNSET, Raw, Struct, defstruct, json
 from msgspec.structs import asdict, fields, replace
 
 from domain.kernel.game import AnyGame
@@ -16,13 +16,30 @@ _KEPT = [field for field in fields(Table) if field.name not in ("game", "rules",
 
 
 @cache
+def _state_fields(game: AnyGame) -> dict[str, Any]:
+    return {
+        field.name: field.type for field in fields(game.state_type) if field.name not in game.from_options
+    }
+
+
+@cache
+def _state_type(game: AnyGame) -> type[Struct]:
+    """The game's own, without what the options give."""
+    shape = [(name, type, UNSET) for name, type in _state_fields(game).items()]
+    return defstruct("State", shape)
+
+
+@cache
 def _decoder(game: AnyGame) -> json.Decoder[Any]:
-    shape = [(field.name, game.state_type if field.name == "state" else field.type) for field in _KEPT]
+    shape = [(field.name, _state_type(game) if field.name == "state" else field.type) for field in _KEPT]
     return json.Decoder(defstruct("Snapshot", shape))
 
 
 def packed(table: Table) -> bytes:
     kept = {field.name: getattr(table, field.name) for field in _KEPT}
+    kept["state"] = _state_type(table.game)(
+        *[getattr(table.state, name) for name in _state_fields(table.game)]
+    )
     return json.encode((table.game.id, (table.game.rules_version, table.rules.version), kept))
 
 
@@ -30,4 +47,5 @@ def unpacked(games: Mapping[str, AnyGame], snapshot: bytes) -> Table:
     game_id, versions, content = json.decode(snapshot, type=tuple[str, tuple[int, int], Raw])
     kept = _decoder(games[game_id]).decode(content)
     table = under_rules(laid(games[game_id], kept.setup, kept.created_at), *versions)
-    return replace(table, **{**asdict(kept), "setup": table.setup})
+    state = replace(table.state, **asdict(kept.state))
+    return replace(table, **{**asdict(kept), "setup": table.setup, "state": state})

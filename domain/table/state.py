@@ -47,6 +47,7 @@ class Table(Struct, frozen=True):
     seeds: Seeds = Seeds()
     shares: Mapping[int, Share] = {}
     counters: Mapping[str, int] = {}
+    dealt: tuple[str, ...] = ()
     clock: Clock = Clock()
     messages_sent: Mapping[int, int] = {}
     highest_seat: int = 0

@@ -4,10 +4,12 @@ import asyncio
 import hashlib
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import Generic, TypeVar
 
 import domain
+from domain.games import GAMES
 from infra.errors import Unavailable
 from infra.postgres.database import Database
 
@@ -16,9 +18,12 @@ S = TypeVar("S")
 EVERY = 250
 
 
-def _code() -> str:
+@cache
+def code_digest() -> str:
     """Any change to the rules may change the state's shape or meaning, so it voids all snapshots."""
-    sources = sorted(Path(domain.__file__).parent.rglob("*.py"))
+    homes = [Path(domain.__file__).parent, *(home for id in GAMES for home in GAMES.homes(id))]
+    paths = dict.fromkeys(path for home in homes for path in (home, *sorted(home.rglob("*"))))
+    sources = [path for path in paths if path.is_file() and "__pycache__" not in path.parts]
     return hashlib.sha256(b"".join(source.read_bytes() for source in sources)).hexdigest()[:16]
 
 
@@ -27,7 +32,7 @@ class Snapshots(Generic[S]):
         self._database = database
         self._pack = pack
         self._unpack = unpack
-        self._code = _code()
+        self._code = code_digest()
         self._saving: set[asyncio.Task[None]] = set()
 
     async def latest(self, stream: str) -> tuple[S | None, int]:

@@ -11,8 +11,8 @@ from domain.games import GAMES
 from domain.kernel.audience import HIGHEST_SEAT
 from domain.kernel.dice import commitment
 from domain.table import commands as c
-from tests.conformance.playing import play_out, random_move, seatings
-from tests.support.local_table import HOST
+from domain.testing.local_table import HOST
+from domain.testing.playing import play_out, random_move, seatings
 from tests.support.records import LoggedTable, checked, not_passed, played, renumber, signed_again
 
 every_game = pytest.mark.parametrize("game", GAMES)

@@ -10,9 +10,9 @@ from pathlib import Path
 from domain.audit.recording import is_whisper
 from domain.kernel.audience import NOBODY
 from domain.table import commands as c
-from tests.conformance.playing import random_move
+from domain.testing.local_table import HOST
+from domain.testing.playing import random_move
 from tests.support.client import Client, ok
-from tests.support.local_table import HOST
 from tests.support.records import LoggedTable
 from tests.support.servers import clean_env, vespers
 

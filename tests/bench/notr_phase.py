@@ -11,7 +11,7 @@ from domain.kernel.game import Viewer
 from domain.table.bots import bot_command
 from domain.table.decide import decide
 from domain.table.state import Actor
-from tests.support.local_table import LocalTable
+from domain.testing.local_table import LocalTable
 
 
 def _moments(games):

@@ -3,7 +3,7 @@
 import pytest
 
 from domain.games import GAMES
-from tests.conformance.playing import playthrough
+from domain.testing.playing import SIZES, playthrough
 
 
 @pytest.fixture(params=GAMES)
@@ -11,11 +11,11 @@ def game(request):
     return GAMES[request.param]
 
 
-@pytest.fixture(params=["fewest", "some", "most"])
+@pytest.fixture(params=SIZES)
 def size(request):
     return request.param
 
 
 @pytest.fixture
 def moments(game, size):
-    return playthrough(game.id, size)
+    return playthrough(game, size)

@@ -6,7 +6,7 @@ from pathlib import Path
 from msgspec import json
 
 from domain.kernel.feed import feed_name
-from tests.conformance.playing import playthrough, viewers
+from domain.testing.playing import playthrough, viewers
 
 GOLDEN = Path(__file__).parent / "golden"
 
@@ -36,7 +36,7 @@ def transcript(moments, viewer):
 
 
 def test_each_viewer_sees_the_golden_playthrough(game):
-    moments, folder = playthrough(game.id, "some"), GOLDEN / game.id
+    moments, folder = playthrough(game, "some"), GOLDEN / game.id
     seen = {f"{feed_name(viewer or 0)}.txt": transcript(moments, viewer) for viewer in viewers(moments[-1])}
     if os.environ.get("VESPERS_REWRITE_GOLDEN"):
         folder.mkdir(parents=True, exist_ok=True)

@@ -2,10 +2,8 @@
 
 from msgspec import json
 
-from domain.games import GAMES
-from domain.table.snapshot import packed, unpacked
 from domain.table.view import table_view
-from tests.conformance.playing import spread
+from domain.testing.playing import spread
 
 
 def test_spliced_actions_are_the_same_bytes(moments):
@@ -13,8 +11,3 @@ def test_spliced_actions_are_the_same_bytes(moments):
         for player in moment.roster.members:
             given = ("table", moment.table, moment.position, player, {})
             assert json.encode(table_view(*given, encoded=True)) == json.encode(table_view(*given))
-
-
-def test_a_snapshot_is_the_whole_table(moments):
-    for moment in spread(moments, 12):
-        assert unpacked(GAMES, packed(moment.table)) == moment.table

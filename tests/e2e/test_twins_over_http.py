@@ -15,19 +15,19 @@ from domain.games import GAMES
 from domain.table.commands import Start
 from domain.table.decide import decide
 from domain.table.state import Actor
+from domain.testing.local_table import HOST
+from domain.testing.twins import Twins, require_same, unsealed
+from domain.testing.variation import variations
 from infra.clock import now
 from infra.settings import Settings
 from services.app import open_app
 from services.tables.storing import store
-from tests.conformance.twins import Twins, require_same, unsealed
-from tests.conformance.variations import variations
 from tests.support.client import Client, ok
-from tests.support.local_table import HOST
 from tests.support.receiver import ALLOW_LOOPBACK, Receiver, drained
 from tests.support.servers import Deployment
 
 STEPS = 16
-CASES = {f"{game}-{type(v).__name__}": (game, v) for game in GAMES for v in variations(game)}
+CASES = {f"{game}-{v.name}": (game, v) for game in GAMES for v in variations(GAMES[game])}
 # Every route that reads a table, so that a new one is covered without being listed here.
 READS = [
     path
@@ -47,7 +47,7 @@ def hooked(databases, tmp_path_factory):
 def script(game_id, variation):
     """The first twins whose secrets differ and stay secret long enough, each step with its refused probes."""
     for seed in range(200):
-        twins, steps = Twins(game_id, variation, seed), []
+        twins, steps = Twins(GAMES[game_id], variation, seed), []
         for step in islice(twins.steps(STEPS * 4), STEPS):
             probes = [
                 (v, probe) for probe in twins.probes(1) for v in twins.others if twins.answers(v, probe)[0]

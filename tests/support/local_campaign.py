@@ -10,7 +10,7 @@ from domain.campaign.evolve import replay
 from domain.campaign.tables import concerns_campaign, follow
 from domain.campaign.view import campaign_view
 from domain.kernel.feed import Position, number, visible
-from tests.support.local_table import START, LocalTable, plain
+from domain.testing.local_table import START, LocalTable, plain
 
 
 class LocalCampaign:
@@ -59,10 +59,10 @@ class TableInCampaign(LocalTable):
         self.campaign, self.id, self.table = campaign, table_id, None
         super().__init__(game, campaign="campaign", **settings)
 
-    def _store(self, decision):
+    def _store(self, actor, command, decision):
         if concerns_campaign(self.table, decision.table):
             followed = CampaignDecision(self.campaign.state, self.campaign.now)
             follow(followed, self.id, self.table, decision.table)
             assert followed.facts, "An append needs an event."
             self.campaign.store(followed)
-        return super()._store(decision)
+        return super()._store(actor, command, decision)

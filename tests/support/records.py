@@ -5,58 +5,29 @@ from collections import deque
 from functools import cache
 
 from msgspec import Raw
+from msgspec.structs import replace
 
 from domain.audit.canonical import canonical
 from domain.audit.reading import read_feed, read_record
-from domain.audit.recording import LoggedCommand, heading, steps
 from domain.audit.verify import verify
 from domain.games import GAMES
 from domain.table import commands as c
-from domain.table.state import SERVER, Actor
+from domain.testing.local_table import LocalTable
+from domain.testing.playing import play_out, random_move, seatings
+from domain.testing.records import unsigned_record
 from infra.signing import is_signed, new_key_pair
 from services.history.records import signed
-from tests.conformance.playing import play_out, random_move, seatings
-from tests.support.local_table import HOST, TABLE_ID, LocalTable, plain
 
 KEY = new_key_pair()
 
 
 class LoggedTable(LocalTable):
-    """Keeps its commands, as the store does."""
-
-    def __init__(self, *arguments, **settings):
-        self.log, self._sending = [], (Actor(HOST), c.Create())
-        super().__init__(*arguments, **settings)
-
-    def fork(self):
-        twin = super().fork()
-        twin.log, twin.script = list(self.log), deque()
-        return twin
-
-    def send(self, who, command, dice=()):
-        self._sending = self._actor(who), command
-        return super().send(who, command, dice)
-
-    def serve(self, command):
-        self._sending = SERVER, command
-        return super().serve(command)
-
-    def _store(self, decision):
-        first = len(self.entries) + 1
-        if events := super()._store(decision):
-            actor, command = self._sending
-            self.log.append(
-                LoggedCommand(
-                    first, len(self.entries), self.now, actor.player, actor.bot_seat, plain(command)
-                )
-            )
-        return events
-
     def file(self):
-        made = list(steps(self.table, self.entries, self.log))
-        commands = [Raw(canonical(command)) for command, _ in made]
-        events = [Raw(canonical(event)) for _, some in made for event in some]
-        return signed(heading(TABLE_ID, self.table, self.entries), commands, events, KEY)
+        record = unsigned_record(self)
+        commands, events = (
+            [Raw(canonical(part)) for part in parts] for parts in (record.commands, record.events)
+        )
+        return signed(replace(record, commands=[], events=[]), commands, events, KEY)
 
     def record(self):
         return json.loads(self.file())

@@ -4,9 +4,9 @@ from playwright.sync_api import expect
 
 from domain.games import GAMES
 from domain.kernel.messages import type_of
+from domain.testing.local_table import LocalTable, plain
 from tests.support.campaigns import Member
 from tests.support.client import Client, moves, seated_table
-from tests.support.local_table import LocalTable, plain
 
 MARKUP = "<img src=x onerror=alert(1)><b>Loud</b>"
 ANSWER, PALACE, NOTE, HIDDEN_TAG = (

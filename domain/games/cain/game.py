@@ -32,9 +32,6 @@ class Cain(Game[State, View, Options]):
     rules_version = 1
     schema_prefix = "Cain"
     roles = (Role(ADMIN, 1, 1, ("The Admin",)), Role(EXECUTIONER, 1, MOST_EXECUTIONERS, _CALL_SIGNS))
-    state_type = State
-    view_type = View
-    options_type = Options
     commands = COMMANDS
     events = EVENTS
     lobby_commands = (SetSheet, a.Describe, a.Prepare, a.Note)

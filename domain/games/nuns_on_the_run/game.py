@@ -27,9 +27,7 @@ class NunsOnTheRun(Game[State, View, Options]):
         Role("novice", 1, MOST_NOVICES, tuple(f"Novice {name}" for name in _NOVICES), has_bot=True),
         Role("guard", 1, len(GUARDS), ("Mother Ursula", "Mother Walburga"), has_bot=True),
     )
-    state_type = State
-    view_type = View
-    options_type = Options
+    from_options = ("board",)
     commands = COMMANDS
     events = EVENTS
     other_schemas = (novice_actions.MoveHelp, guard_actions.GuardHelp)
@@ -46,7 +44,7 @@ class NunsOnTheRun(Game[State, View, Options]):
     close = staticmethod(rules.close)
 
     def initial(self, options: Options, turn_ms: int | None) -> State:
-        return State(options.board.digest, options.numbers, options.guards_win, turn_ms)
+        return State(options.board, options.numbers, options.guards_win, turn_ms)
 
     def view(self, state: State, viewer: Viewer, clock: Clock) -> View:
         return view(state, viewer.seat)

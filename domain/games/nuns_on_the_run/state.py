@@ -2,7 +2,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from domain.games.nuns_on_the_run.maps.board import Board, loaded_board
+from domain.games.nuns_on_the_run.maps.board import Board
 from domain.games.nuns_on_the_run.maps.format import Wish
 from domain.games.nuns_on_the_run.pieces import Guard, Novice, Token
 from domain.games.nuns_on_the_run.sheets import LogLine, Plan, Sealed, Story
@@ -28,8 +28,7 @@ class Secrets(Struct, frozen=True):
 
 
 class State(Struct, frozen=True):
-    # The map itself stays with the table's options.
-    map_digest: str
+    board: Board
     numbers: Numbers
     guards_win: Victory | Literal["auto"]
     turn_ms: int | None
@@ -45,10 +44,6 @@ class State(Struct, frozen=True):
     catches: int = 0
     guards_won: Literal["dawn"] | Victory | None = None
     revealed: tuple[Story, ...] | None = None
-
-    @property
-    def board(self) -> Board:
-        return loaded_board(self.map_digest)
 
     @property
     def phase_name(self) -> str:

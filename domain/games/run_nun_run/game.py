@@ -25,9 +25,6 @@ class RunNunRun(Game[State, View, Options]):
     rules_changes = "Once any nun's running is over, every missed roll counts toward being caught."
     schema_prefix = "Rnr"
     roles = (Role("nun", 1, MOST_NUNS, tuple(f"Sister {name}" for name in _SISTERS), has_bot=True),)
-    state_type = State
-    view_type = View
-    options_type = Options
     commands = COMMANDS
     events = EVENTS
     other_schemas = (PactHelp,)

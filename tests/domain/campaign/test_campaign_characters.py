@@ -11,9 +11,9 @@ from domain.games import GAMES
 from domain.games.cain.career import Sheet, as_sheet
 from domain.table import commands as at_table
 from domain.table.replay import union
+from domain.testing.local_table import refused
 from tests.support.campaigns import EXECUTION
 from tests.support.local_campaign import LocalCampaign
-from tests.support.local_table import refused
 
 VESNA = "chr_Vesna"
 

@@ -2,8 +2,8 @@ import pytest
 
 from domain.campaign import commands as c
 from domain.kernel.refusal import Refused
+from domain.testing.local_table import refused, types
 from tests.support.local_campaign import LocalCampaign
-from tests.support.local_table import refused, types
 
 DOOM = "clk_Doom"
 

@@ -10,8 +10,8 @@ from domain.campaign.members import admits, invite
 from domain.campaign.standings import standings
 from domain.table import commands as table_commands
 from domain.table.replay import union
+from domain.testing.local_table import plain, refused
 from tests.support.local_campaign import LocalCampaign
-from tests.support.local_table import plain, refused
 
 
 @pytest.mark.parametrize(

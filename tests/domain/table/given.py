@@ -1,4 +1,4 @@
-from tests.support.local_table import LocalTable
+from domain.testing.local_table import LocalTable
 
 ROLL = {"type": "rnr.roll", "attempt": "Run"}
 

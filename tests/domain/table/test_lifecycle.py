@@ -3,8 +3,8 @@ import pytest
 from domain.kernel.dice import commitment
 from domain.table import commands as c
 from domain.table.decision import Decision
+from domain.testing.local_table import HOST, plain, refused, types
 from tests.domain.table.given import ROLL, lobby, playing
-from tests.support.local_table import HOST, plain, refused, types
 
 
 def test_a_game_needs_its_fewest_players_to_start():

@@ -1,7 +1,7 @@
 from domain.games import GAMES
 from domain.table.replay import replay
 from domain.table.snapshot import packed, unpacked
-from tests.support.local_table import LocalTable
+from domain.testing.local_table import LocalTable
 
 
 def test_tables_with_equal_options_hold_one_map_however_they_are_loaded():

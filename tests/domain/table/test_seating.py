@@ -1,8 +1,8 @@
 import pytest
 
 from domain.table import commands as c
+from domain.testing.local_table import HOST, plain, refused
 from tests.domain.table.given import ROLL, lobby, playing
-from tests.support.local_table import HOST, plain, refused
 
 
 def holders(table):

@@ -1,7 +1,7 @@
 from domain.kernel.clock import timestamp
 from domain.table import commands as c
+from domain.testing.local_table import HOST, types
 from tests.domain.table.given import ROLL, lobby, playing
-from tests.support.local_table import HOST, types
 
 
 def test_a_deadline_never_fires_early_or_twice():

@@ -1,13 +1,8 @@
 """What follows from a map. Each answer is worked out when first needed, and then kept with the board."""
 
-import hashlib
-from collections import deque
 from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import cache, lru_cache, partial, wraps
 from typing import Any, Concatenate, ParamSpec, TypeVar
-from weakref import WeakValueDictionary
-
-from msgspec import json
 
 from domain.games.nuns_on_the_run.maps.format import Map, Wish
 from domain.games.nuns_on_the_run.maps.geometry import Barriers, exact, spot, within
@@ -30,9 +25,8 @@ def distances(steps: Mapping[int, Sequence[int]], start: int, closed: Collection
 class Board:
     """For a map without faults."""
 
-    def __init__(self, map: Map, digest: str) -> None:
+    def __init__(self, map: Map) -> None:
         self.map = map
-        self.digest = digest
         self.cells = frozenset(map.cells)
         self.spaces = {space.id: space for space in map.spaces}
         self.steps = {space.id: tuple(sorted(space.steps)) for space in map.spaces}
@@ -48,6 +42,9 @@ class Board:
         self.sight = cache(self._sight)
         self.around = cache(self._around)
         self.memos: dict[object, Callable[..., Any]] = {}
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Board) and self.map == other.map
 
     def round_trip(self, cell: int, wish: Wish) -> int:
         return (
@@ -86,19 +83,7 @@ def per_board(
     return decorate
 
 
-# A board lives while the options of a loaded table refer to it, or while it is among the latest made.
-_boards: WeakValueDictionary[str, Board] = WeakValueDictionary()
-_latest: deque[Board] = deque(maxlen=8)
-
-
+@lru_cache(maxsize=8)
 def board_of(map: Map) -> Board:
-    digest = hashlib.sha256(json.encode(map)).hexdigest()
-    board = _boards.get(digest)
-    if board is None:
-        board = _boards[digest] = Board(map, digest)
-        _latest.append(board)
-    return board
-
-
-def loaded_board(digest: str) -> Board:
-    return _boards[digest]
+    """Most tables have the same map, and so share what has been worked out for it."""
+    return Board(map)

@@ -1,6 +1,6 @@
 """Seat 1 is the Admin. Seat 2 has force at 2, and seat 3 investigation; both have covert at 0."""
 
-from tests.support.local_table import LocalTable, plain
+from domain.testing.local_table import LocalTable, plain
 
 ADMIN = 1
 

@@ -5,8 +5,8 @@ import pytest
 from msgspec.structs import replace
 
 from domain.games.cain.pool import successes
+from domain.testing.local_table import refused, types
 from tests.domain.games.cain.given import ADMIN, given
-from tests.support.local_table import refused, types
 
 RISKY = {"risky": True}
 

@@ -2,8 +2,8 @@
 
 import pytest
 
+from domain.testing.local_table import refused, types
 from tests.domain.games.cain.given import ADMIN, execution, given
-from tests.support.local_table import refused, types
 
 LOOK = {"intent": "Look", "skill": "force"}
 WHY = {"reason": "Because"}

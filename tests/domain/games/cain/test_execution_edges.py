@@ -2,8 +2,8 @@
 
 import pytest
 
+from domain.testing.local_table import refused
 from tests.domain.games.cain.given import ADMIN, execution, given
-from tests.support.local_table import refused
 
 
 def test_a_parting_blow_can_be_countered():

@@ -8,8 +8,8 @@ import pytest
 from domain.games import GAMES
 from domain.kernel.refusal import Refused
 from domain.table.replay import replay
+from domain.testing.local_table import HOST, plain
 from tests.domain.games.cain.given import given
-from tests.support.local_table import HOST, plain
 
 
 def filled(schema, chance):

@@ -1,8 +1,8 @@
 import pytest
 
 from domain.table import commands as c
+from domain.testing.local_table import refused, types
 from tests.domain.games.cain.given import ADMIN, execution, given
-from tests.support.local_table import refused, types
 
 
 def test_a_risk_of_one_sets_off_the_whole_chain_in_one_command():

@@ -5,9 +5,9 @@ from domain.kernel.audience import PUBLIC
 from domain.kernel.refusal import Refused
 from domain.table import commands as c
 from domain.table.replay import replay
-from tests.conformance.playing import playthrough
+from domain.testing.local_table import HOST, plain, types
+from domain.testing.playing import playthrough
 from tests.domain.games.cain.given import ADMIN, Hunt, given
-from tests.support.local_table import HOST, plain, types
 
 
 def fought(cat):
@@ -103,7 +103,7 @@ def test_old_notes_leave_the_state_but_not_the_feed():
 
 @pytest.mark.parametrize("size", ["fewest", "some", "most"])
 def test_the_public_events_alone_give_the_spectators_view(size):
-    for moment in playthrough("cain", size)[::25]:
+    for moment in playthrough(GAMES["cain"], size)[::25]:
         public = moment.fork()
         public.table = replay(GAMES, None, [entry for entry in moment.entries if entry.audience == PUBLIC])
         assert plain(public.view().state) == plain(moment.view().state)

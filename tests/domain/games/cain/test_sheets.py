@@ -3,8 +3,8 @@ from msgspec.structs import replace
 
 from domain.games.cain.career import Advance, as_sheet, buy_advance, career_after, cat_after, new_career
 from domain.table import commands as c
+from domain.testing.local_table import HOST, refused
 from tests.domain.games.cain.given import Hunt, given
-from tests.support.local_table import HOST, refused
 
 SKILLS = {"force": 2, "covert": 2, "authority": 0, "connection": 0, "interfacing": 0}
 

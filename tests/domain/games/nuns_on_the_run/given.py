@@ -13,8 +13,8 @@ from msgspec.structs import replace
 
 from domain.games.nuns_on_the_run.terms import BLESSING_DECK
 from domain.kernel.messages import type_of
+from domain.testing.local_table import LocalTable
 from tests.support.drawn_map import drawn
-from tests.support.local_table import LocalTable
 
 QUIET, LOUD = 1, 6
 # Fixed here, so that tuning the defaults changes no rule test.

@@ -1,9 +1,9 @@
 import pytest
 
 from domain.kernel.refusal import Refused
+from domain.testing.local_table import refused, types
 from tests.domain.games.nuns_on_the_run.given import LOUD, QUIET, Night, placed
 from tests.support.drawn_map import drawn
-from tests.support.local_table import refused, types
 
 
 def test_the_guards_move_in_either_order_and_share_one_deck():

@@ -2,8 +2,8 @@ import pytest
 
 from domain.games.nuns_on_the_run.terms import SUBMISSIONS_PER_PHASE
 from domain.kernel.refusal import Refused
+from domain.testing.local_table import refused, types
 from tests.domain.games.nuns_on_the_run.given import LOUD, QUIET, Night, placed
-from tests.support.local_table import refused, types
 
 
 def test_novices_move_and_roll_twice_in_the_first_turn_only():

@@ -4,8 +4,9 @@ from msgspec import json
 
 from domain.games import GAMES
 from domain.table import commands as c
+from domain.table.snapshot import packed
+from domain.testing.local_table import HOST, LocalTable, plain
 from tests.domain.games.nuns_on_the_run.given import LOUD, QUIET, Night
-from tests.support.local_table import HOST, LocalTable, plain
 
 
 def known_to(night, who):
@@ -72,9 +73,9 @@ def test_abandoning_opens_every_path_and_seal_replaced_ones_too():
     assert published == [seals[0], *seals[2:]]
 
 
-def test_the_first_event_pins_the_abbey_and_every_number_and_the_state_carries_no_map():
+def test_the_first_event_pins_the_abbey_and_every_number_and_the_saved_state_carries_no_map():
     table = LocalTable.started(GAMES["nuns-on-the-run"], "novice", "guard")
     options = plain(table.feed()[0].data)["options"]
     assert len(options["map"]["spaces"]) > 70
     assert options["numbers"].keys() == set(table.state.numbers.__struct_fields__)
-    assert len(json.encode(table.state)) < 2000
+    assert len(json.encode(json.decode(packed(table.table))[-1]["state"])) < 2000

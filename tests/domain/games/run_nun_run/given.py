@@ -1,7 +1,7 @@
 from msgspec.structs import replace
 
 from domain.games.run_nun_run.commands import Accept, Attempt, Memory
-from tests.support.local_table import LocalTable
+from domain.testing.local_table import LocalTable
 
 ROLL = Attempt("Run")
 PRAY = Attempt("Run", prayer=True)

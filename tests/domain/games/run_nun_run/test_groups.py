@@ -1,8 +1,8 @@
 import pytest
 
 from domain.games.run_nun_run.commands import Accept, GetOut, Grace, Join, Split
+from domain.testing.local_table import refused, types
 from tests.domain.games.run_nun_run.given import PRAY, ROLL, fates, given, nun, offer, rolled
-from tests.support.local_table import refused, types
 
 NEARLY_FREE = {"heat": 2}
 FOLLOW, STAY = GetOut(follow=True), GetOut(follow=False)

@@ -4,8 +4,8 @@ from msgspec.structs import replace
 
 from domain.games.run_nun_run.commands import Accept, Attempt, Grace, LastStand, Memory, Pact
 from domain.games.run_nun_run.terms import MEMORIES_PER_NUN
+from domain.testing.local_table import plain, refused, types
 from tests.domain.games.run_nun_run.given import MEMORY, PRAY, ROLL, given, nun, offer, rolled
-from tests.support.local_table import plain, refused, types
 
 REMEMBER = replace(ROLL, memory=MEMORY)
 PRAY_AND_REMEMBER = replace(PRAY, memory=MEMORY)

@@ -3,8 +3,8 @@ from msgspec.structs import replace
 
 from domain.games.run_nun_run.commands import Confess, Memory, Pact
 from domain.table.commands import AddBot
+from domain.testing.local_table import HOST, LocalTable, refused, types
 from tests.domain.games.run_nun_run.given import MEMORY, PRAY, ROLL, fates, given, nun, rolled
-from tests.support.local_table import HOST, LocalTable, refused, types
 
 NOTHING_MUCH = (4, 4)
 
