@@ -1,0 +1,3 @@
+from liars_dice.game import LiarsDice
+
+GAME = LiarsDice()

@@ -1,0 +1,3 @@
+from domain.testing.variation import OwnDice
+
+VARIATIONS = [OwnDice("cup", reveals={"liars.called"})]
