@@ -10,13 +10,14 @@ from domain.audit.findings import Unreadable
 from domain.games import GAMES
 from domain.kernel.audience import HIGHEST_SEAT
 from domain.kernel.dice import commitment
+from domain.kernel.messages import Event
 from domain.table import commands as c
+from domain.table.replay import event_decoder
 from domain.testing.local_table import HOST
 from domain.testing.playing import play_out, random_move, seatings
-from tests.support.records import LoggedTable, checked, not_passed, played, renumber, signed_again
+from tests.support.records import CLOSED, LoggedTable, checked, not_passed, played, renumber, signed_again
 
 every_game = pytest.mark.parametrize("game", GAMES)
-CLOSED = {"rules": ("unchecked", None), "secrets": ("unchecked", None)}
 
 
 def change_a_die(record):
@@ -55,6 +56,62 @@ def test_a_closed_record_cannot_move_a_die_out_of_reach(move):
     event = change_a_die(record)
     event["rolls"][0].update(move, index=0)
     assert not_passed(checked(signed_again(record)))["dice"] == ("failed", event["n"])
+
+
+def test_a_closed_record_cannot_tell_of_other_dice_than_it_rolled():
+    """The forger leaves `rolls` alone, and words each changed event as the rules would."""
+    forged = set()
+    for seed in range(3):
+        table = played("cain", seed, opened=False)
+        file = table.file()
+        for place, honest in enumerate(json.loads(file)["events"]):
+            if not honest["rolls"] or honest["type"] in forged:
+                continue
+            record = json.loads(file)
+            event = record["events"][place]
+            data = event["data"]
+            name = next(name for name in ("dice", "die", "strained", "amount") if data.get(name))
+            data[name] = [data[name][0] % 3 + 1, *data[name][1:]] if name == "dice" else data[name] % 3 + 1
+            event["text"] = event_decoder(table.game).decode(encode(data)).narrate(table.roster.names)
+            assert not_passed(checked(signed_again(record)))["dice"] == ("failed", event["n"])
+            forged.add(event["type"])
+    assert {"cain.rolled", "cain.fate_rolled", "cain.burst_spent"} <= forged
+
+
+def test_every_event_that_rolls_in_public_at_a_hunt_checks_its_own_dice():
+    checking = {event for event in GAMES["cain"].events if event.shows_truly is not Event.shows_truly}
+    # One event rolls both the action and its risk, and another both fate and d3s.
+    assert len(checking) == len(GAMES["cain"].public_dice) - 2
+
+
+@pytest.mark.parametrize("lie", ["a success more", "dice without a roll"])
+def test_a_closed_record_cannot_improve_on_its_last_roll(lie):
+    table = played("cain", opened=False)
+    record = table.record()
+    event = [event for event in record["events"] if event["type"] == "cain.rolled" and event["rolls"]][-1]
+    if lie == "a success more":
+        event["data"]["result"]["successes"] += 1
+    else:
+        event["rolls"] = []
+    event["text"] = event_decoder(table.game).decode(encode(event["data"])).narrate(table.roster.names)
+    assert not_passed(checked(signed_again(record)))["dice"] == ("failed", event["n"])
+
+
+@every_game
+@pytest.mark.parametrize("version", ["rules_version", "table_rules_version"])
+@pytest.mark.parametrize("opened", [True, False])
+def test_a_record_that_claims_an_unknown_version_fails(game, version, opened):
+    record = played(game, opened=opened).record()
+    record["events"][0]["data"][version] = 99
+    record["rules_version"] = record["events"][0]["data"]["rules_version"]
+    rules = checked(signed_again(record))["rules"]
+    assert rules.status == "failed" and "version 99" in rules.detail
+
+
+def test_a_game_that_is_not_installed_gets_no_pass_for_its_dice():
+    record = played("run-nun-run").record()
+    record["game"] = record["events"][0]["data"]["game"] = "another-game"
+    assert not_passed(checked(signed_again(record))) == dict.fromkeys(("dice", "rules"), ("unchecked", None))
 
 
 def test_a_game_without_a_keeper_cannot_claim_closed_secrets():

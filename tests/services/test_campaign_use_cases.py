@@ -5,9 +5,7 @@ import asyncio
 import pytest
 
 from domain.table.commands import Say
-from infra.settings import Settings
 from services.access import Visitor
-from services.app import open_app
 from services.campaigns.departures import leave_all_campaigns
 from services.campaigns.feed import Reader, cursor_now, follow_campaign, long_poll, read_campaign
 from services.campaigns.views import export_campaigns
@@ -17,14 +15,7 @@ from services.tables.commands import run_command
 from services.tables.eviction import evict_from_table
 from tests.support.accounts import done, mint
 from tests.support.campaigns import Member
-
-
-def within(server, use):
-    async def run():
-        async with open_app(Settings(database_url=server.database_url, redis_url=server.redis_url)) as app:
-            return await use(app)
-
-    return asyncio.run(run())
+from tests.support.in_process import within
 
 
 @pytest.fixture

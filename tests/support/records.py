@@ -8,7 +8,7 @@ from msgspec import Raw
 from msgspec.structs import replace
 
 from domain.audit.canonical import canonical
-from domain.audit.reading import read_feed, read_record
+from domain.audit.reading import read_feed, read_receipts, read_record
 from domain.audit.verify import verify
 from domain.games import GAMES
 from domain.table import commands as c
@@ -17,8 +17,10 @@ from domain.testing.playing import play_out, random_move, seatings
 from domain.testing.records import unsigned_record
 from infra.signing import is_signed, new_key_pair
 from services.history.records import signed
+from tests.support.shares import pledge, share_of
 
 KEY = new_key_pair()
+CLOSED = {"rules": ("unchecked", None), "secrets": ("unchecked", None)}
 
 
 class LoggedTable(LocalTable):
@@ -34,13 +36,18 @@ class LoggedTable(LocalTable):
 
 
 @cache
-def played(game_id, seed=0, *, opened=True):
-    """A random, timed game with whispers, to its end. Fork it before acting."""
+def played(game_id, seed=0, *, opened=True, shares=False):
+    """A random, timed game with whispers, to its end. Fork it before acting.
+
+    With `shares` all commit, the first seat reveals, and the others let theirs lapse.
+    """
     game = GAMES[game_id]
     table = LoggedTable(game, seed=seed, turn_seconds=60)
-    for role in seatings(game)["some"]:
-        table.sit(role, entropy=f"salt of a {role}")
+    for seat, role in enumerate(seatings(game)["some"], 1):
+        table.sit(role, entropy=f"salt of a {role}", **(pledge(seat) if shares else {}))
     table.start()
+    if shares:
+        table.send(1, c.Reveal(share_of(1)))
     table.send(1, c.Say("A word in your ear.", 2))
     deque(play_out(table, random_move, seed), 0)
     if game.keeper and opened:
@@ -67,9 +74,10 @@ def renumber(record):
         event.update(n=n, public_n=public_n if event["seen_by"] is None else None)
 
 
-def checked(file, *feeds, keys=()):
+def checked(file, *feeds, keys=(), receipts=None):
     """The checks by name."""
-    checks = verify(read_record(file), is_signed, keys, [read_feed(feed) for feed in feeds])
+    kept = [read_feed(feed) for feed in feeds], read_receipts(receipts) if receipts else ()
+    checks = verify(read_record(file), is_signed, keys, *kept)
     return {check.name: check for check in checks}
 
 

@@ -137,3 +137,10 @@ def test_bots_mostly_get_away_and_always_build_a_crime():
         assert len(table.state.facts) >= 2
         endings += fates(table)
     assert endings.count("escaped") > 0.8 * len(endings)
+
+
+@pytest.mark.parametrize(("version", "fate"), [(1, "running"), (2, "caught")])
+def test_a_silent_last_nun_cannot_keep_the_others_from_the_confessions(version, fate):
+    table = given({"fate": "escaped", "question": None}, {}, turn_seconds=60, rules_version=version)
+    table.advance(3 * 60)
+    assert nun(table, 2).fate == fate
