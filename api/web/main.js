@@ -80,7 +80,13 @@ function frame() {
     ),
     h("div", { role: "status" }, connection.lost && h("p.offline", "Out of touch. Reconnecting…")),
     h("main", { tabindex: -1, class: `page-${word}` }, content()),
-    h("footer", "Every die here can be checked. ", h("a", { href: "docs" }, "Build on the API")),
+    h(
+      "footer",
+      "Every die here can be checked. ",
+      h("a", { href: "#/evidence" }, "Your evidence"),
+      " · ",
+      h("a", { href: "docs" }, "Build on the API"),
+    ),
     // A modal dialog makes all else inert, so notices move into it.
     dialog.isOpen() ? dialog.render(notices()) : notices(),
   ];

@@ -34,12 +34,19 @@ export function showOnce(label, secret, use) {
   dialog.open("Copy this now", () => copyField("shown-once", label, secret, `${use} It is not shown again.`));
 }
 
-/** A plain link could not carry the token. @param {string} label @param {string} file @param {string} path @param {Fields} [query] */
-export function downloadButton(label, file, path, query) {
+/** A table's name, fit for a file. @param {string} name */
+export const fileName = (name) => name.replace(/[^\p{L}\p{N}]+/gu, "-").replace(/^-|-$/g, "") || "vespers";
+
+/** @param {string} label @param {string} file @param {() => Blob | Promise<Blob>} content */
+export function saveButton(label, file, content) {
   const save = async () => {
-    const href = URL.createObjectURL(await requestBlob("GET", path, { query }));
+    const href = URL.createObjectURL(await content());
     Object.assign(document.createElement("a"), { href, download: file }).click();
     setTimeout(() => URL.revokeObjectURL(href), 60_000);
   };
   return button(label, { onclick: () => act(save) });
 }
+
+/** A plain link could not carry the token. @param {string} label @param {string} file @param {string} path @param {Fields} [query] */
+export const downloadButton = (label, file, path, query) =>
+  saveButton(label, file, () => requestBlob("GET", path, { query }));

@@ -1,6 +1,7 @@
 // #/ : the games, my tables, and the public ones.
+import { takeSeat } from "../evidence/shares.js";
 import { button, form } from "../lib/actions.js";
-import { get, post, randomText } from "../lib/api.js";
+import { get, post } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { catalogue, emblem } from "../lib/games.js";
 import { follow, serially } from "../lib/live.js";
@@ -21,8 +22,9 @@ function soloRoles({ roles }) {
 async function playWithBots(game, mine) {
   await ensurePlayer();
   /** @type {View} */
-  const { id } = await post("/v1/tables", { game: game.id });
-  await post(`/v1/tables/${id}/seats`, { role: mine.id, entropy: randomText() });
+  const view = await post("/v1/tables", { game: game.id });
+  const { id } = view;
+  await takeSeat(view, { role: mine.id });
   for (const role of game.roles.filter((role) => role.has_bot)) {
     const wanted = role.max > GOOD_COMPANY ? Math.max(role.min, GOOD_COMPANY) : role.min;
     for (let count = Number(role === mine); count < wanted; count++) {

@@ -1,10 +1,12 @@
 // #/replay/ID?seat=&n=&invite=
+import { evidenceNotice } from "../evidence/panel.js";
+import { Witness } from "../evidence/witness.js";
 import { get } from "../lib/api.js";
 import { diceCharts } from "../lib/dice-chart.js";
 import { h } from "../lib/dom.js";
 import { bind, field } from "../lib/fields.js";
 import { catalogue, emblem } from "../lib/games.js";
-import { downloadButton } from "../lib/handing.js";
+import { downloadButton, fileName } from "../lib/handing.js";
 import { remember } from "../lib/memory.js";
 import { choiceOf } from "../lib/schema.js";
 import { when } from "../lib/words.js";
@@ -35,9 +37,9 @@ function luck({ dice, seats }, table) {
   );
 }
 
-/** @param {Projector} projector @param {boolean} ended */
-function keepsakes({ match, path, invite }, ended) {
-  const file = match.name.replace(/[^\p{L}\p{N}]+/gu, "-").replace(/^-|-$/g, "") || "vespers";
+/** @param {Projector} projector @param {boolean} ended @param {Witness} witness */
+function keepsakes({ match, path, invite }, ended, witness) {
+  const file = fileName(match.name);
   return h(
     "section.panel.stack",
     h("h2", "Keep this game"),
@@ -48,10 +50,11 @@ function keepsakes({ match, path, invite }, ended) {
         "p",
         "The record is signed by this server. With it, ",
         h("code", "vespers verify"),
-        " checks every move and every die, offline.",
+        " checks offline that it is a legal game. Only a player’s evidence shows that it is the one played.",
       ),
       h("div", downloadButton("Download the record", `${file}.json`, `${path}/record`, { invite })),
     ],
+    evidenceNotice(witness),
   );
 }
 
@@ -59,7 +62,8 @@ function keepsakes({ match, path, invite }, ended) {
 export async function open({ args: [id = ""], query, signal, title }) {
   const [games, projector] = await Promise.all([catalogue(), openProjector(id, query, signal)]);
   const { match, game, path, invite } = projector;
-  const rolled = await get(`${path}/dice`, { invite });
+  const [rolled, witness] = await Promise.all([get(`${path}/dice`, { invite }), Witness.open(match, invite)]);
+  witness.review();
   const ended = match.status === "finished" || match.status === "abandoned";
   const gameTitle = games.find(({ id }) => id === match.game)?.title;
   const tableLink = `#/table/${match.id}${invite ? `?invite=${invite}` : ""}`;
@@ -105,7 +109,7 @@ export async function open({ args: [id = ""], query, signal, title }) {
         ),
         h("div.table-side", seatList({ ...view, you: match.you }), story(table)),
       ),
-      h("div.afterwards", luck(rolled, table), keepsakes(projector, ended)),
+      h("div.afterwards", luck(rolled, table), keepsakes(projector, ended, witness)),
     );
   };
 }

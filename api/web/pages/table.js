@@ -1,4 +1,5 @@
 // #/table/ID?invite=…
+import { evidenceHint, evidenceNotice } from "../evidence/panel.js";
 import { actionButton, offered } from "../lib/actions.js";
 import { dialog } from "../lib/dialog.js";
 import { h } from "../lib/dom.js";
@@ -13,7 +14,7 @@ import { story } from "../table/story.js";
 export async function open({ args, query, signal, title }) {
   const retitle = (/** @type {View} */ view) =>
     title(isMyTurn(view) ? `Your turn · ${view.name}` : view.name);
-  const [games, { game, sit, current }] = await Promise.all([
+  const [games, { game, sit, witness, current }] = await Promise.all([
     catalogue(),
     openTable(args[0], query.get("invite") ?? undefined, signal, retitle),
   ]);
@@ -41,6 +42,7 @@ export async function open({ args, query, signal, title }) {
         h("button", { type: "button", onclick: showMenu }, "Table menu"),
       ]),
       statusBar(view, controls),
+      evidenceNotice(witness),
       votes(table),
       h(
         "div.table-layout",
@@ -50,7 +52,7 @@ export async function open({ args, query, signal, title }) {
           joining(table, info, game, sit),
           waiting ? [gathering(table, info), game.lobby(table)] : game.render(table),
         ),
-        h("div.table-side", !waiting && seatList(view), story(table)),
+        h("div.table-side", !waiting && seatList(view), story(table), evidenceHint(witness)),
       ),
     );
   };

@@ -1,5 +1,7 @@
 // One table's view and story, kept current.
-import { get, Problem, post, randomText } from "../lib/api.js";
+import { takeSeat } from "../evidence/shares.js";
+import { Witness } from "../evidence/witness.js";
+import { get, Problem, post } from "../lib/api.js";
 import { loadGame, tableOf } from "../lib/games.js";
 import { follow, serially } from "../lib/live.js";
 import { ensurePlayer } from "../lib/newcomer.js";
@@ -12,7 +14,7 @@ export async function openTable(id, invite, signal, changed) {
   let view = await get(path, { invite });
   /** @type {FeedEvent[]} */
   let events = [];
-  const game = await loadGame(view.game);
+  const [game, witness] = await Promise.all([loadGame(view.game), Witness.open(view, invite)]);
 
   /** Shows `next` together with the events that led to it. @param {View} next @returns {Promise<void>} */
   async function show(next) {
@@ -25,6 +27,7 @@ export async function openTable(id, invite, signal, changed) {
     }
     await game.prepare(next, invite);
     [view, events] = [next, story];
+    witness.see(view, events);
     changed(view);
   }
 
@@ -46,6 +49,7 @@ export async function openTable(id, invite, signal, changed) {
   /** @param {Fields} command */
   const send = (command) =>
     act(async () => {
+      await witness.before(command);
       await post(`${path}/commands`, command);
       await refresh().catch(refused);
     });
@@ -54,9 +58,9 @@ export async function openTable(id, invite, signal, changed) {
   const sit = (seat) =>
     act(async () => {
       await ensurePlayer();
-      await post(`${path}/seats`, { invite, entropy: randomText(), ...seat });
+      await takeSeat(view, { invite, ...seat });
       await reconnect();
     });
 
-  return { game, sit, current: () => ({ ...tableOf(view, events, send), invite }) };
+  return { game, sit, witness, current: () => ({ ...tableOf(view, events, send), invite }) };
 }
