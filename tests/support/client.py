@@ -10,9 +10,17 @@ from functools import cache
 import httpx
 
 
+_tls = cache(httpx.create_ssl_context)  # Loading the certificates takes longer than most requests.
+
+
 @cache
+def _http_of(thread):
+    return httpx.Client(timeout=90, trust_env=False, verify=_tls(), limits=httpx.Limits(max_connections=None))
+
+
 def _shared_http():
-    return httpx.Client(timeout=90, trust_env=False, limits=httpx.Limits(max_connections=None))
+    """One for each thread: a pool can close a connection that another thread has just been handed."""
+    return _http_of(threading.get_ident())
 
 
 def ok(response, status=(200, 201)):
