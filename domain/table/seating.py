@@ -88,7 +88,8 @@ def add_bot(decision: Decision, player: str, role_id: str) -> None:
 def free_number(table: Table, role: Role) -> int | None:
     if table.roster.count(role.id) >= role.most:
         return None
-    # Whether an old number can be reused depends on secrets, so new ones go first.
+    # A number that was told a secret is never reused, or its next holder would read it. Skipping one shows
+    # that there was a secret, so no number is reused until all have been handed out once.
     if table.highest_seat < HIGHEST_SEAT:
         return table.highest_seat + 1
     free = (n for n in range(1, HIGHEST_SEAT + 1) if n not in table.roster.by_number)

@@ -1,4 +1,4 @@
-"""`make fuzz`: atheris against the readers of maps, Universal VTT files, records and saved feeds.
+"""`make fuzz`: atheris against the readers of maps, Universal VTT files, records, saved feeds and evidence.
 
 Usage: python -m tests.fuzz [SECONDS_EACH [READER ...]]. Inputs that crash a reader are left in build/fuzz/.
 """
@@ -14,7 +14,7 @@ from domain.games.nuns_on_the_run.maps.format import abbey_file
 from tests.support.client import ok, play_out, seated_table
 from tests.support.servers import ROOT, Databases, Deployment
 
-READERS = ["map", "vtt", "record", "feed"]
+READERS = ["map", "vtt", "record", "feed", "evidence"]
 FINDINGS = ROOT / "build/fuzz"
 
 
@@ -26,7 +26,9 @@ def samples(url):
         play_out(table, players)
         path = f"/v1/tables/{table['id']}"
         yield "record", ok(players[0].get(f"{path}/record"))
-        yield "feed", ok(players[0].get(f"{path}/events", limit=12))
+        yield "feed", (page := ok(players[0].get(f"{path}/events", limit=12)))
+        receipts = [ok(players[0].get(f"{path}/receipt"))]
+        yield "evidence", {"format": "vespers-evidence/1", "events": page["events"], "receipts": receipts}
         if game.keeper:
             players[0].send(table, "table.open_secrets")
             yield "record", ok(players[0].get(f"{path}/record"))

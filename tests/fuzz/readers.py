@@ -6,6 +6,7 @@ import sys
 from contextlib import suppress
 
 import atheris
+from msgspec.json import encode
 
 READER = sys.argv.pop(1)
 INSTRUMENTED = {"map": "domain.games.nuns_on_the_run", "vtt": "api.vtt"}.get(READER, "domain.audit")
@@ -13,9 +14,8 @@ INSTRUMENTED = {"map": "domain.games.nuns_on_the_run", "vtt": "api.vtt"}.get(REA
 with atheris.instrument_imports(include=[INSTRUMENTED]):
     from api.games.nuns_on_the_run.drawing.picture import bare_picture
     from api.games.nuns_on_the_run.universal_vtt.importing import import_map
-    from api.http.replies import encode
     from domain.audit.findings import Unreadable
-    from domain.audit.reading import read_feed, read_record
+    from domain.audit.reading import read_evidence, read_feed, read_record
     from domain.audit.verify import verify
     from domain.games.nuns_on_the_run.maps.board import board_of
     from domain.games.nuns_on_the_run.maps.faults import faults
@@ -69,6 +69,11 @@ def a_feed(data):
         read_feed(data)
 
 
+def some_evidence(data):
+    with suppress(Unreadable):
+        read_evidence(data)
+
+
 def places(node):
     for key, child in node.items() if isinstance(node, dict) else enumerate(node):
         yield node, key
@@ -101,6 +106,6 @@ def mutate(data, most, seed):
     return atheris.Mutate(data, most)
 
 
-READERS = {"map": a_map, "vtt": a_vtt_file, "record": a_record, "feed": a_feed}
+READERS = {"map": a_map, "vtt": a_vtt_file, "record": a_record, "feed": a_feed, "evidence": some_evidence}
 atheris.Setup(sys.argv, READERS[READER], custom_mutator=mutate)
 atheris.Fuzz()
