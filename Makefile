@@ -8,13 +8,16 @@ HAS_NPM := $(shell command -v npm)
 # The tests start hundreds of processes, and each would compile every module again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: up test lint lint-web bench soak fuzz openapi constraints install
+.PHONY: up test test-all lint lint-web bench soak fuzz openapi constraints install
 
 # Options go in ARGS: make up ARGS="--port 9000", make test ARGS="-k dice"
 up: $(INSTALLED)
 	@exec $(BIN)/vespers up $(ARGS)
 
 test: $(INSTALLED) $(if $(HAS_NPM),$(NODE_TOOLS))
+	$(BIN)/pytest -n 2 --dist worksteal -m "not long" $(ARGS)
+
+test-all: $(INSTALLED) $(if $(HAS_NPM),$(NODE_TOOLS))
 	$(BIN)/pytest -n 2 --dist worksteal $(ARGS)
 
 lint: $(INSTALLED) lint-web

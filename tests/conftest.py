@@ -5,7 +5,7 @@ from contextlib import ExitStack
 
 import pytest
 
-from tests.support.browser import browser, chromium  # noqa: F401 (fixtures)
+from tests.support.browser import browser, chromium, running_browser  # noqa: F401 (fixtures)
 from tests.support.servers import Databases, Deployment
 
 
@@ -22,6 +22,13 @@ def databases(tmp_path_factory):
 def server(databases, tmp_path_factory):
     """One API and one worker, shared by all tests that leave them running."""
     with Deployment(databases, tmp_path_factory.mktemp("server")) as deployment:
+        yield deployment
+
+
+@pytest.fixture(scope="session")
+def two_apis(databases, tmp_path_factory):
+    """Two API processes on one database and no worker, shared by all tests that leave them running."""
+    with Deployment(databases, tmp_path_factory.mktemp("two"), apis=2, workers=0) as deployment:
         yield deployment
 
 

@@ -136,8 +136,8 @@ def test_no_minted_token_mints_or_manages(server):
     problem(Client.register(server.url).request("DELETE", f"/v1/tokens/{own['id']}"), 404)
 
 
-def test_revoking_ends_a_tokens_streams_and_tickets_on_another_node(deploy):
-    here, there = (api.url for api in deploy(apis=2, workers=0).apis)
+def test_revoking_ends_a_tokens_streams_and_tickets_on_another_node(two_apis):
+    here, there = (api.url for api in two_apis.apis)
     table, (ada, _) = seated_table(here)
     token = mint(ada, label="Overlay").at(there)
     ticket = ok(token.post("/v1/tickets"))["ticket"]

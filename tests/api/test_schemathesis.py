@@ -4,6 +4,8 @@ import json
 import subprocess
 import sys
 
+import pytest
+
 from tests.support.client import Client, ok
 from tests.support.servers import ROOT, clean_env
 
@@ -14,6 +16,7 @@ expected-statuses = ["2xx", "304", "401", "403", "404", "409", "422"]
 """
 
 
+@pytest.mark.long
 def test_schemathesis_finds_nothing(deploy, tmp_path):
     # No worker, so nothing is ever sent to the webhook URLs that the fuzzer invents.
     server = deploy(workers=0)

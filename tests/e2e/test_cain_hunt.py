@@ -62,6 +62,7 @@ def test_no_marker_in_a_secret_field_reaches_a_player_or_a_spectator(server):
     assert MARKER in str(spectator.view(table))
 
 
+@pytest.mark.long
 def test_a_timed_tag_fills_exactly_once_with_no_client_across_a_worker_restart(deploy):
     nodes = deploy()
     table, [_, admin] = seated_table(nodes.url, ROLES, "cain")

@@ -26,6 +26,7 @@ def nodes(databases, tmp_path_factory):
         assert '"level":"error"' not in deployment.logs()
 
 
+@pytest.mark.long
 def test_a_campaign_runs_eight_tables_at_once_across_the_three_games(nodes):
     owner, urls = Member.found(nodes.url), cycle(api.url for api in nodes.apis)
     members = [owner.invite(f"Player {number}") for number in range(4)]
@@ -102,6 +103,7 @@ def kill_halfway(nodes, table, request):
     nodes.apis[0].start()
 
 
+@pytest.mark.long
 def test_killing_the_server_as_a_hunt_ends_pays_her_exactly_once(nodes):
     owner = Member.found(nodes.url)
     ada = owner.invite()
@@ -121,6 +123,7 @@ def test_killing_the_server_as_a_hunt_ends_pays_her_exactly_once(nodes):
     assert [event["type"] for event in ada.feed(play=False)].count("campaign.character_returned") == 1
 
 
+@pytest.mark.long
 def test_killing_the_server_during_a_removal_removes_her_wholly_or_not_at_all(nodes):
     owner = Member.found(nodes.url)
     ada = owner.invite()

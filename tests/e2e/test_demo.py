@@ -14,6 +14,7 @@ def demo(*arguments):
     return CliRunner().invoke(main, ["demo", *arguments], catch_exceptions=False)
 
 
+@pytest.mark.long
 def test_the_demo_starts_its_own_server_and_ends_with_the_crime():
     run = subprocess.run(
         [sys.executable, "-m", "api.cli", "demo"],

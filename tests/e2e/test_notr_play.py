@@ -11,10 +11,9 @@ def of_type(events, type):
     return [event["data"] for event in events if event["type"] == type]
 
 
-def test_six_novices_submit_at_once_through_two_processes_and_the_phase_resolves_once(deploy):
-    nodes = deploy(apis=2, workers=0)
-    table, [*novices, guard] = seated_table(nodes.url, [*SIX, "guard"], GAME)
-    spread = [novice.at(nodes.apis[place % 2].url) for place, novice in enumerate(novices)]
+def test_six_novices_submit_at_once_through_two_processes_and_the_phase_resolves_once(two_apis):
+    table, [*novices, guard] = seated_table(two_apis.url, [*SIX, "guard"], GAME)
+    spread = [novice.at(two_apis.apis[place % 2].url) for place, novice in enumerate(novices)]
     commands = {novice: moves(novice.view(table))[0] for novice in spread}
     at_once(lambda novice: novice.send(table, commands[novice]), spread)
     events = guard.events(table)

@@ -45,6 +45,7 @@ def test_without_a_token_metrics_are_for_the_machine_itself(server):
     problem(Client(server.url).get("/metrics", {"X-Forwarded-For": "127.0.0.1"}), 403)
 
 
+@pytest.mark.long
 def test_a_restored_backup_plays_on_and_signs_with_the_same_key(deploy, tmp_path):
     original, file = deploy(workers=0), tmp_path / "vespers.zip"
     ended, [host] = seated_table(original.url, ["nun"])

@@ -1,10 +1,13 @@
 import os
 import signal
 
+import pytest
+
 from tests.support.client import moves, play_out, problem, seated_table
 from tests.support.servers import eventually
 
 
+@pytest.mark.long
 def test_after_kill_9_of_everything_every_acknowledged_event_is_there_and_the_game_goes_on(deploy):
     nodes = deploy(own_postgres=True)
     table, players = seated_table(nodes.url, ["nun"] * 3)

@@ -45,6 +45,7 @@ def data(tmp_path):
     shutil.rmtree(tmp_path / "data" / "postgres", ignore_errors=True)
 
 
+@pytest.mark.long
 def test_data_survives_every_way_of_stopping(tmp_path, data):
     port = Address.vacant().port
 
@@ -82,6 +83,7 @@ def test_data_survives_every_way_of_stopping(tmp_path, data):
         send(earlier, signal.SIGKILL)
 
 
+@pytest.mark.long
 def test_each_part_that_dies_is_restarted_and_a_second_up_is_refused(tmp_path, data):
     env = clean_env(VESPERS_PORT="0", VESPERS_DATA_DIR=str(data), VESPERS_RATE_LIMIT="off")
     with Up(tmp_path / "log", env=env) as running:
@@ -114,6 +116,7 @@ def test_your_own_servers_are_used_and_migrated_and_nothing_is_fetched(tmp_path,
     assert own.redis.running
 
 
+@pytest.mark.long
 def test_a_temporary_stack_ignores_your_database_and_leaves_nothing_behind(tmp_path, monkeypatch):
     monkeypatch.setenv("VESPERS_DATABASE_URL", f"postgresql:///mine?host={tmp_path}")
     with temporary_stack() as stack:

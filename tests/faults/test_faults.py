@@ -25,6 +25,7 @@ def settled(view):
     return view["status"] == "paused" or any(tag["slashes"] == 3 for tag in view["state"].get("tags", ()))
 
 
+@pytest.mark.long
 def test_nothing_is_lost_doubled_or_missed(deploy, tmp_path):
     nodes = deploy(apis=2, workers=2, own_postgres=True)
     chance, clients = random.Random(SEED), Clients([api.url for api in nodes.apis], SEED)

@@ -5,6 +5,7 @@ import socket
 from contextlib import nullcontext
 
 import psutil
+import pytest
 
 from api.http.access import MAX_UNDER_WAY
 from api.http.streaming import EventStream
@@ -14,6 +15,7 @@ from services.streams.wakeups import Wakeups
 from tests.support.client import seated_table
 
 
+@pytest.mark.long
 def test_past_its_limit_a_node_answers_503_at_once_and_then_recovers(deploy):
     nodes = deploy(workers=0)
     table, [ada, _] = seated_table(nodes.url)

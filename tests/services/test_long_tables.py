@@ -1,8 +1,11 @@
+import pytest
+
 from services.streams.snapshots import EVERY
 from tests.support.client import moves, seated_table
 from tests.support.servers import eventually
 
 
+@pytest.mark.long
 def test_a_new_process_reads_a_long_table_the_same_with_or_without_its_snapshot(deploy):
     nodes = deploy(workers=0)
     table, [ada, bea] = seated_table(nodes.url)

@@ -7,7 +7,28 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 _NAMES = ("chromium", "chromium-browser", "google-chrome")
+_DISABLED_FEATURES = [
+    # Each window would draw its address bar's pop-ups as web pages, which costs more than most tests do.
+    "WebUIOmniboxPopup",
+    "WebUIOmniboxAimPopup",
+    "SpareRendererForSitePerProcess",
+    # This list replaces Playwright's, so those of its entries that keep tests steady and offline follow.
+    "AimEnabled",
+    "AvoidCorsURLLoaderRestartOnRedirect",
+    "AvoidUnnecessaryBeforeUnloadCheckSync",
+    "DestroyProfileOnBrowserClose",
+    "HttpsFirstBalancedModeAutoEnable",
+    "HttpsUpgrades",
+    "LensOverlay",
+    "MediaRouter",
+    "NetworkTimeServiceQuerying",
+    "OptimizationHints",
+    "PaintHolding",
+    "PreconnectToSearch",
+    "ThirdPartyStoragePartitioning",
+]
 _QUIET = [
+    f"--disable-features={','.join(_DISABLED_FEATURES)}",
     "--disable-background-networking",
     "--disable-component-update",
     "--disable-gpu",
@@ -31,11 +52,19 @@ def chromium():
     return found or unavailable("Browser tests need Chromium: put it on PATH or set VESPERS_CHROMIUM.")
 
 
-@pytest.fixture
-def browser(chromium):
-    """Playwright's `Browser`. It lasts one test, as its event loop would break a later `asyncio.run`."""
+@pytest.fixture(scope="module")
+def running_browser(chromium):
+    """It lasts one file, as Playwright's event loop would break a later `asyncio.run`."""
     with (
         sync_playwright() as playwright,
         playwright.chromium.launch(executable_path=chromium, args=_QUIET) as launched,
     ):
         yield launched
+
+
+@pytest.fixture
+def browser(running_browser):
+    """Playwright's `Browser`, with nothing left open by an earlier test."""
+    yield running_browser
+    for context in running_browser.contexts:
+        context.close()

@@ -9,7 +9,6 @@ from functools import cache
 
 import httpx
 
-
 _tls = cache(httpx.create_ssl_context)  # Loading the certificates takes longer than most requests.
 
 

@@ -1,10 +1,12 @@
 """Real servers for tests: Postgres, Redis, and any number of `serve` and `worker` processes."""
 
+import asyncio
 import itertools
 import os
 import subprocess
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -14,6 +16,8 @@ from infra.embedded.postgres import Postgres
 from infra.embedded.process import Process
 from infra.embedded.programs import fetch_programs
 from infra.embedded.redis import Redis
+from infra.postgres.database import connect
+from infra.postgres.migrate import migrate
 
 ROOT = Path(__file__).resolve().parents[2]
 VESPERS = [sys.executable, "-m", "api.cli"]
@@ -45,6 +49,11 @@ def eventually(condition, seconds=60):
     return value
 
 
+async def _migrate(url):
+    async with connect(url) as database:
+        await migrate(database)
+
+
 class Databases:
     """One Postgres server that hands out fresh databases. `.postgres` can be stopped, killed and started."""
 
@@ -63,11 +72,8 @@ class Databases:
     def create(self, *, migrated=True):
         """Returns the new database's URL."""
         if migrated and not self._has_template:
-            # `migrate` is given a Redis URL only so that its settings are complete; nothing listens there.
-            nowhere = f"unix://{self.postgres.cluster.path}/no-redis"
-            env = clean_env(VESPERS_DATABASE_URL=self.postgres.url, VESPERS_REDIS_URL=nowhere)
-            result = vespers("migrate", env=env)
-            assert result.returncode == 0, result.stderr
+            with ThreadPoolExecutor(1) as thread:  # The test's own may already have an event loop.
+                thread.submit(lambda: asyncio.run(_migrate(self.postgres.url))).result()
             self._has_template = True
         name = f"test_{next(self._numbers)}"
         self.execute(f"CREATE DATABASE {name} TEMPLATE {'vespers' if migrated else 'template0'}")
@@ -136,7 +142,9 @@ class Deployment:
             for _ in range(workers):
                 self.add_worker()
             for _ in range(apis):
-                self.add_api()
+                self.add_api(wait=False)
+            for api in self.apis:
+                api.wait_ready()
             on_failure.pop_all()
         return self
 
@@ -147,9 +155,13 @@ class Deployment:
     def url(self):
         return self.apis[0].url
 
-    def add_api(self, env=None):
+    def add_api(self, env=None, wait=True):
         self.apis.append(ApiNode(f"serve-{len(self.apis)}", self.folder, self.env | (env or {})))
-        return self.apis[-1].start()
+        api = self.apis[-1]
+        api.launch()
+        if wait:
+            api.wait_ready()
+        return api
 
     def add_worker(self, env=None):
         self.workers.append(

@@ -55,6 +55,7 @@ def test_the_public_url_overrides_the_requests_address(deploy):
     assert b'"https://play.test"' in archive.read("scripts/server.js")
 
 
+@pytest.mark.long
 def test_public_events_reach_chat_once_and_secrets_never(world, tmp_path):
     table, (ada, bea, cat) = seated_table(world.server.url, ("nun",) * 3, name="<b>Compline</b>")
 
@@ -123,6 +124,7 @@ def test_public_events_reach_chat_once_and_secrets_never(world, tmp_path):
     returned.get_by_role("button", name="Pair", exact=True).wait_for()
 
 
+@pytest.mark.long
 def test_a_campaigns_pairing_sends_each_games_first_form_as_it_is_offered(world, tmp_path):
     owner = Member.found(world.server.url)
     tab = pair(world.open("owner"), owner, campaign=owner.campaign)

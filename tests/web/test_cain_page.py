@@ -1,5 +1,6 @@
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from domain.games import GAMES
@@ -102,6 +103,7 @@ def choose(visitor, name):
     visitor.page.get_by_role("radio", name=name).check()
 
 
+@pytest.mark.long
 def test_a_hunt_is_played_to_its_end_and_no_secret_gets_out(server, visit):
     table, players = hunt(server, start=False, seed="tide", name="The Drowned Choir")
     admin, wren, marlow = (visit(f"#/table/{table['id']}", player=player) for player in players)
@@ -191,6 +193,7 @@ def test_a_hunt_is_played_to_its_end_and_no_secret_gets_out(server, visit):
     expect(region(wren, "The scene")).to_be_visible()
 
 
+@pytest.mark.long
 def test_a_sheet_is_picked_or_written_and_markup_stays_text(server, visit):
     table, (admin, player) = hunt(server, 1, start=False)
     visitor = visit(f"#/table/{table['id']}", player=player)
@@ -222,6 +225,7 @@ def test_a_sheet_is_picked_or_written_and_markup_stays_text(server, visit):
     expect(page.locator("img[src=x], b:text('Loud')")).to_have_count(0)
 
 
+@pytest.mark.long
 def test_a_timer_ticks_for_a_spectator_who_can_touch_nothing(server, visit):
     table, (keeper, _) = hunt(server, 1, visibility="public")
     keeper.send(table, "cain.set_tag", name="The tide", length=100)
@@ -316,6 +320,7 @@ def varied_views():
     return views
 
 
+@pytest.mark.long
 def test_every_offered_action_can_be_sent_and_is_put_in_words(visit):
     views = varied_views()
     offered = set()

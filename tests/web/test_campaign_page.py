@@ -1,3 +1,4 @@
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.campaigns import Member, hunt_until_its_last_command
@@ -9,6 +10,7 @@ def card(visitor, name):
     return visitor.page.get_by_role("article", name=name)
 
 
+@pytest.mark.long
 def test_a_campaign_is_founded_joined_by_link_and_keeps_its_secrets(visit):
     owner = visit("#/campaigns")
     owner.fill("Your name", "Mara")
@@ -68,6 +70,7 @@ def test_a_campaign_is_founded_joined_by_link_and_keeps_its_secrets(visit):
         member.sees("You are in no campaign yet")
 
 
+@pytest.mark.long
 def test_clocks_tick_and_a_hunt_pays_for_an_advance(server, visit):
     owner = Member.found(server.url)
     ada = owner.invite("Ada")

@@ -1,6 +1,7 @@
 import json
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.client import Client, ok, seated_table
@@ -65,6 +66,7 @@ def steps_drawn(visitor):
     return lines.evaluate_all("lines => lines.map(line => line.getAttribute('d').split('M').length - 1)")
 
 
+@pytest.mark.long
 def test_a_novice_and_a_guard_click_through_a_whole_game(server, visit):
     table, players = seated_table(server.url, ["novice", "guard"], GAME, start=False, seed="lauds")
     for _ in range(2):
@@ -113,6 +115,7 @@ def test_a_novice_and_a_guard_click_through_a_whole_game(server, visit):
     expect(guard.page.get_by_role("region", name="Your move")).to_have_count(0)
 
 
+@pytest.mark.long
 def test_a_path_is_planned_step_by_step_by_keyboard_on_a_phone(server, visit):
     table, (player, *_) = seated_table(server.url, ["novice", "novice", "guard"], GAME)
     visitor = visit(f"#/table/{table['id']}", player=player, phone=True)
@@ -141,6 +144,7 @@ def test_a_path_is_planned_step_by_step_by_keyboard_on_a_phone(server, visit):
     expect(spectator.page.locator(".notr-open, .notr-planner, .notr-errand")).to_have_count(0)
 
 
+@pytest.mark.long
 def test_every_blessing_can_be_used(server, visit):
     # Six of the eight cards may lack one kind, but not at every table.
     unused = {"swiftness", "silence", "veil", "echo"}
@@ -166,6 +170,7 @@ def test_every_blessing_can_be_used(server, visit):
     assert not unused
 
 
+@pytest.mark.long
 def test_nothing_that_reaches_the_guard_depends_on_where_a_hidden_novice_is(server, visit):
     """Two tables differ only in her path. Her own page is the control: the same comparison fails there."""
     players = [Client.register(server.url, name) for name in ("Hider", "Seeker")]

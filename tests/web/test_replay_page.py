@@ -1,6 +1,7 @@
 import json
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.campaigns import EXECUTION
@@ -15,6 +16,7 @@ def shows(visitor, n, feed=None):
     expect(replay).to_have_attribute("data-cursor", str(n))
 
 
+@pytest.mark.long
 def test_a_match_is_found_stepped_through_and_downloaded(server, visit):
     table, (ada, bea) = seated_table(server.url, name=MARKUP, seed="replay")
     end = play_out(table, [ada, bea])

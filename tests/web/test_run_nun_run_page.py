@@ -1,5 +1,6 @@
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.client import seated_table
@@ -17,6 +18,7 @@ def decide(visitor):
     return True
 
 
+@pytest.mark.long
 def test_two_players_click_through_a_whole_game(server, visit):
     table, players = seated_table(server.url, seed="candle", name="The Friday job", turn_seconds=300)
     agnes, brigid = (visit(f"#/table/{table['id']}", player=player) for player in players)
@@ -69,6 +71,7 @@ def test_a_double_click_acts_once(server, visit):
     assert [e["type"] for e in player.events(table) if e["seat"] == 1][1:] == ["rnr.rolled"]
 
 
+@pytest.mark.long
 def test_a_page_survives_a_restart_with_a_move_under_way(deploy, visit):
     deployment = deploy(workers=0)
     table, players = seated_table(deployment.url)

@@ -1,6 +1,7 @@
 import json
 import uuid
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.client import Client, ok, problem, seated_table
@@ -15,6 +16,7 @@ def sign_in(visitor, login, password):
     visitor.click("Sign in")
 
 
+@pytest.mark.long
 def test_an_account_from_guest_to_deletion(server, visit):
     player, login = Client.register(server.url, MARKUP), uuid.uuid4().hex[:12]
     laptop = visit("#/settings", player=player)
@@ -81,6 +83,7 @@ def test_tokens_are_minted_paired_and_revoked(server, visit):
     problem(overlay.get("/v1/me"), 401)
 
 
+@pytest.mark.long
 def test_webhooks_are_added_mended_and_deleted(deploy, visit):
     table, (player, _) = seated_table(deploy(env=ALLOW_LOOPBACK).url, name="Friday")
     with Receiver(lambda _: 410) as program, Receiver() as channel:

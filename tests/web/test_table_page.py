@@ -22,6 +22,7 @@ def test_a_newcomer_is_playing_with_bots_in_two_clicks(server, visit):
     visitor.check("rules")
 
 
+@pytest.mark.long
 def test_every_quick_start_reaches_a_running_game(server, visit):
     player = Client.register(server.url)
     visitor = visit(player=player)
@@ -34,6 +35,7 @@ def test_every_quick_start_reaches_a_running_game(server, visit):
     assert len(ok(player.get("/v1/tables", mine="true"))["items"]) == count > 0
 
 
+@pytest.mark.long
 def test_friends_gather_by_link_and_their_markup_stays_text(visit):
     host = visit("#/new/run-nun-run")
     host.fill("Your name", MARKUP)
@@ -76,6 +78,7 @@ def test_friends_gather_by_link_and_their_markup_stays_text(visit):
     expect(friend.page.get_by_role("timer")).to_have_text(re.compile(r"[45]:\d\d left"))
 
 
+@pytest.mark.long
 def test_votes_pauses_and_passing_a_seat(server, visit):
     table, players = seated_table(server.url, ["nun"] * 3)
     heir = Client.register(server.url, "Heir")
@@ -97,6 +100,7 @@ def test_votes_pauses_and_passing_a_seat(server, visit):
         expect(second.button("Roll the dice")).to_have_count(0)
 
 
+@pytest.mark.long
 def test_live_updates_leave_typing_focus_and_dialogs_alone(server, visit):
     table, players = seated_table(server.url, turn_seconds=600)
     visitor = visit(player=players[0])

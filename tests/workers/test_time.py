@@ -3,6 +3,7 @@
 import time
 from datetime import datetime
 
+import pytest
 import redis
 
 from tests.support.client import Client, moves, ok, problem, seated_table
@@ -57,6 +58,7 @@ def test_bots_play_a_table_to_its_end(server):
     eventually(lambda: host.view(table)["status"] == "finished")
 
 
+@pytest.mark.long
 def test_a_deadline_fires_once_with_two_workers_and_redis_flushed_or_killed(deploy):
     nodes = deploy(workers=2)
     settings = {"turn_seconds": 600, "options": {"decision_seconds": 1}, "seed": "open"}
@@ -88,6 +90,7 @@ def test_a_late_command_meets_the_timeout_first_and_lobbies_expire(deploy):
     assert ok(host.get("/v1/tables", mine=True))["items"][0]["status"] == "abandoned"
 
 
+@pytest.mark.long
 def test_a_deadline_that_passes_while_no_api_is_up_is_extended(deploy):
     nodes = deploy()
     table, [ada, _] = seated_table(nodes.url, turn_seconds=5)

@@ -33,6 +33,7 @@ def fetch(cache, **env):
     )
 
 
+@pytest.mark.long
 def test_a_killed_fetch_is_redone_once_by_two_racers_and_then_needs_no_network(tmp_path, offline):
     cache = tmp_path / "cache"
     with fetch(cache) as killed:
