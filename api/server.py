@@ -11,9 +11,11 @@ import uvicorn
 
 from api.application import Application
 from api.http.protocol import JoiningProtocol
+from infra.background import repeat, running
 from infra.errors import SetupError
 from infra.settings import Settings
 from services.app import App, open_app
+from services.monitoring import set_gauges
 
 # A peer that takes no bytes for this long is cut off by the kernel, which frees what was queued for it.
 UNREAD_MS = 45_000
@@ -36,10 +38,10 @@ class _Server(uvicorn.Server):
 
 
 @contextmanager
-def _listening(host: str, port: int) -> Iterator[socket.socket]:
+def _listening(host: str, port: int, shared: bool) -> Iterator[socket.socket]:
     try:
         listener = socket.create_server(
-            (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET
+            (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET, reuse_port=shared
         )
     except OSError as error:
         raise SetupError(f"Cannot listen on {host}:{port}: {error.strerror}.") from error
@@ -49,12 +51,12 @@ def _listening(host: str, port: int) -> Iterator[socket.socket]:
         yield listener
 
 
-async def serve(settings: Settings, host: str, port: int) -> None:
+async def serve(settings: Settings, host: str, port: int, *, share_port: bool = False) -> None:
     _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
     with suppress(ValueError, OSError):  # Each open stream is a file, and the usual limit is 1,024.
         resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
-    with _listening(host, port) as listener:
-        async with open_app(settings, serving=True) as app:
+    with _listening(host, port, share_port) as listener:
+        async with open_app(settings, serving=True) as app, running(repeat(lambda: set_gauges(app), 1)):
             config = uvicorn.Config(
                 Application(app),
                 http=JoiningProtocol,

@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from infra.embedded.folder import DataFolder
-from infra.embedded.stack import running_stack
+from infra.embedded.stack import MAX_PROCESSES, running_stack
 
 _STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
@@ -30,7 +30,15 @@ _STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
     type=click.Path(path_type=Path, readable=False),
     help="Where the database and logs are kept.  [default: this user's data folder]",
 )
-def command(host: str, port: int, data_dir: Path | None) -> None:
+@click.option(
+    "--processes",
+    envvar="VESPERS_PROCESSES",
+    type=click.IntRange(1, MAX_PROCESSES),
+    default=1,
+    show_default=True,
+    help="How many API processes share the port. Each can use one core.",
+)
+def command(host: str, port: int, data_dir: Path | None, processes: int) -> None:
     """Run everything on this machine.
 
     Starts Postgres and Redis (unless VESPERS_DATABASE_URL and VESPERS_REDIS_URL name your own), migrates,
@@ -40,7 +48,10 @@ def command(host: str, port: int, data_dir: Path | None) -> None:
     for number in _STOP_SIGNALS:
         if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:  # as under nohup
             signal.signal(number, _interrupt_once)
-    with suppress(KeyboardInterrupt), running_stack(DataFolder(data_dir), host, port) as stack:
+    with (
+        suppress(KeyboardInterrupt),
+        running_stack(DataFolder(data_dir), host, port, processes=processes) as stack,
+    ):
         click.echo(f"Vespers is up at {stack.url}")
         click.echo(f"Its data folder is {stack.folder.path}. Ctrl-C stops it.")
         while True:
