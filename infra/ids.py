@@ -13,10 +13,8 @@ def new_id(kind: str) -> str:
     return f"{kind}_{secrets.token_hex(10)}"
 
 
-def id_for_request(kind: str, player: str, idempotency_key: str | None) -> str:
+def id_for_request(kind: str, player: str, idempotency_key: str) -> str:
     """A repeated creation arrives at the same stream, where its key is stored."""
-    if idempotency_key is None:
-        return new_id(kind)
     return f"{kind}_{hashlib.sha256(f'{player}:{idempotency_key}'.encode()).hexdigest()[:20]}"
 
 

@@ -59,7 +59,8 @@ class _Row(Struct):
 
 
 # Both inserts hang on the compare-and-set, so a loser stores nothing. Whichever way the join runs, rows are
-# locked in the order of their ids, so that two nodes' batches cannot deadlock.
+# locked in the order of their ids, so that two nodes' batches cannot deadlock. A key is also
+# looked for in quotes, as `streams.command_with_key` explains.
 _APPEND = """
 WITH won AS (
     UPDATE streams s SET version = a.version, due_at = a.due_at, awaited = a.awaited, leased_until = NULL
@@ -71,6 +72,9 @@ WITH won AS (
     WHERE s.id = ANY($1) AND s.id = a.stream AND s.version = a.expected AND (
         SELECT 1 FROM commands c
         WHERE c.stream = a.stream AND c.player = a.player AND c.idempotency_key = a.key
+    ) IS NULL AND (
+        SELECT 1 FROM commands c
+        WHERE c.stream = a.stream AND c.player = a.player AND c.idempotency_key = to_json(a.key)::text
     ) IS NULL
     RETURNING a.*
 ), command AS (

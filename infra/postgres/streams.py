@@ -62,9 +62,12 @@ class StoredCommand(Struct, frozen=True):
 
 
 async def command_with_key(database: Database, stream: str, player: str, key: str) -> StoredCommand | None:
+    """Version 0.1.0 stored a quoted key with its quotes, which is how JSON writes it too."""
     row = await database.fetchrow(
         """SELECT version, last_version, at, player, bot_seat, body, fingerprint
-        FROM commands WHERE stream = $1 AND player = $2 AND idempotency_key = $3""",
+        FROM commands WHERE stream = $1 AND player = $2
+            AND idempotency_key IN ($3::text, to_json($3::text)::text)
+        ORDER BY idempotency_key = $3 DESC LIMIT 1""",
         stream,
         player,
         key,

@@ -37,7 +37,7 @@ async def _require_allowance(app: App, player: str) -> None:
 async def create_campaign(
     app: App, player: str, command: Create, request: RequestKey | None
 ) -> Head[Campaign]:
-    campaign_id = ids.id_for_request(ids.CAMPAIGN, player, request.key if request else None)
+    campaign_id = await idempotency.id_for_creation(app.database, ids.CAMPAIGN, player, request)
 
     async def attempt() -> Stored[Campaign]:
         if repeat := await _repeated(app, campaign_id, player, request):

@@ -7,8 +7,10 @@ from typing import TypeVar
 
 from msgspec import json
 
+from infra import ids
 from infra.postgres import streams
 from infra.postgres.appends import RequestKey as RequestKey
+from infra.postgres.database import Database
 from services.errors import KeyReused, Malformed, NotFound
 from services.streams.cache import Head, StreamCache
 from services.streams.storing import Stored
@@ -18,6 +20,7 @@ S = TypeVar("S")
 KEY_PATTERN = r"[!-~]([ -~]{0,198}[!-~])?"
 
 _is_key = re.compile(KEY_PATTERN).fullmatch
+_is_quoted = re.compile(r'"(?! )([ !#-\[\]-~]|\\["\\]){1,200}(?<! )"').fullmatch
 _canonical = json.Encoder(order="deterministic").encode
 
 
@@ -25,9 +28,21 @@ def request_key(key: str | None, body: object) -> RequestKey | None:
     """Bodies are compared by meaning, so spacing and the order of fields do not matter."""
     if key is None:
         return None
+    if _is_quoted(key):  # The header's draft standard writes a key as a string in quotes.
+        key = json.decode(key, type=str)
     if not _is_key(key):
         raise Malformed("malformed", "An Idempotency-Key is 1 to 200 printable ASCII characters.")
     return RequestKey(key, hashlib.sha256(_canonical(body)).digest()[:16])
+
+
+async def id_for_creation(database: Database, kind: str, player: str, request: RequestKey | None) -> str:
+    """A repeat arrives at the same stream. Version 0.1.0 made that id from a quoted key with its quotes."""
+    if request is None:
+        return ids.new_id(kind)
+    earlier = ids.id_for_request(kind, player, json.encode(request.key).decode())
+    if await streams.command_with_key(database, earlier, player, request.key):
+        return earlier
+    return ids.id_for_request(kind, player, request.key)
 
 
 async def repeated(

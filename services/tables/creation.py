@@ -16,6 +16,7 @@ from services.access import Visitor, visit_campaign
 from services.app import App
 from services.errors import OverLimit
 from services.streams.cache import Head
+from services.streams.idempotency import id_for_creation
 from services.streams.retrying import retry_on_conflict
 from services.tables.commands import repeated
 from services.tables.storing import store
@@ -39,7 +40,7 @@ async def _require_room_in_campaign(app: App, grant: Grant, campaign_id: str) ->
 async def create_table(
     app: App, grant: Grant, game: AnyGame, setup: Setup, request: RequestKey | None
 ) -> Head[Table]:
-    table_id = ids.id_for_request(ids.TABLE, grant.player, request.key if request else None)
+    table_id = await id_for_creation(app.database, ids.TABLE, grant.player, request)
     if not grant.covers(table_id, setup.campaign):
         raise Forbidden("narrow-token", "This token does not reach as far as a new table.")
 
