@@ -17,15 +17,17 @@ expected-statuses = ["2xx", "304", "401", "403", "404", "409", "422"]
 
 
 @pytest.mark.long
-def test_schemathesis_finds_nothing(deploy, tmp_path):
+@pytest.mark.parametrize("contract", ["served", "released"])
+def test_schemathesis_finds_nothing(deploy, tmp_path, contract):
     # No worker, so nothing is ever sent to the webhook URLs that the fuzzer invents.
     server = deploy(workers=0)
     player = Client.register(server.url, "Fuzzer")
     (tmp_path / "schemathesis.toml").write_text(CONFIG)
+    document = f"{server.url}/openapi.json" if contract == "served" else ROOT / "openapi/released.json"
     report = tmp_path / "traffic.har"
     result = subprocess.run(
         [
-            *(sys.executable, "-m", "schemathesis.cli", "run", f"{server.url}/openapi.json"),
+            *(sys.executable, "-m", "schemathesis.cli", "run", document, "--url", server.url),
             *("--checks", "all", "--max-examples", "12", "--seed", "1", "--no-color"),
             *("--header", f"Authorization: Bearer {player.token}"),
             *("--report", "har", "--report-har-path", report),
