@@ -26,7 +26,7 @@ _WRITE = (b"cache-control", b"no-store")
 
 
 async def _services(request: Request) -> App:
-    services: App = request.app.opt["services"]
+    services: App = request.scope["services"]
     return services
 
 
@@ -77,10 +77,8 @@ class Application:
     """Every request passes here first, whether or not it has a route, to be counted, named and timed."""
 
     def __init__(self, app: App) -> None:
-        cors, self._under_way = _cors(app.settings.cors_origins), 0
-        self._litestar = litestar(
-            routes.handlers(head=True), opt={"services": app}, cors_config=cors, openapi_config=None
-        )
+        self._app, self._under_way, cors = app, 0, _cors(app.settings.cors_origins)
+        self._litestar = litestar(routes.handlers(head=True), cors_config=cors, openapi_config=None)
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
         def send_with_headers(message: Any) -> Any:
@@ -92,7 +90,7 @@ class Application:
 
         # Random, since a count of requests would betray hidden moves on a quiet server.
         request_id = scope["request_id"] = os.urandom(8).hex()
-        began = perf_counter()
+        scope["services"], scope["last_headers"], began = self._app, dict(scope["headers"]), perf_counter()
         scope["under_way"] = self._under_way = self._under_way + 1
         try:
             await self._litestar(scope, receive, send_with_headers)

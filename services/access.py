@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from domain.campaign.state import Campaign
 from domain.table.creation import invite
 from domain.table.state import Table
+from infra.postgres import players
 from infra.postgres.players import Grant as Grant
 from services.app import App
 from services.errors import NotFound
@@ -60,6 +61,18 @@ async def visit(app: App, table_id: str, visitor: Visitor) -> Head[Table]:
     if head is None or not await may_see(app, head, visitor):
         raise no_such_table()
     return head
+
+
+async def withheld_from(app: App, grant: Grant | None) -> dict[str, object]:
+    """What replaces fields of a streamed view.
+
+    A ticket shows the actions of the token that made it. It travels in a URL, so it never shows the invite.
+    """
+    if grant is None or not grant.read_only:
+        return {}
+    if grant.is_ticket and not await players.is_read_only(app.database, grant.parent):
+        return {"invite": None}
+    return {"invite": None, "actions": []}
 
 
 def for_reading(view: View) -> View:

@@ -25,7 +25,7 @@ class Access:
 
     async def __call__(self, request: Any, handler: object = None) -> None:
         """A lean route has this as its `before_request`, since litestar copies the handler for each guard."""
-        app = request.services = request.app.opt["services"]
+        app = request.services = request.scope["services"]
         if request.scope["under_way"] - len(app.wakeups) > MAX_UNDER_WAY:
             raise Unavailable("The server is overloaded.")
         try:

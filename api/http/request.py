@@ -7,7 +7,6 @@ from typing import Any, TypeVar
 from urllib.parse import parse_qsl
 
 import litestar
-from litestar.exceptions.http_exceptions import InternalServerException, RequestEntityTooLarge
 from msgspec import DecodeError, Struct, ValidationError, convert, json
 from msgspec.structs import replace
 
@@ -23,14 +22,18 @@ MAX_DEPTH = 32
 _NUL_ESCAPE = re.compile(rb"(?<!\\)(?:\\\\)*\\u0000")
 _STRING_OR_FILLER = re.compile(rb'"(?:[^"\\]++|\\.)*+"?|[^"\[\]{}]++', re.DOTALL)
 _is_host = re.compile(r"([A-Za-z0-9._-]{1,253}|\[[0-9A-Fa-f:.]{2,45}\])(:[0-9]{1,5})?").fullmatch
-_decoder_of = cache(lambda handler: json.Decoder(handler.parsed_data_field.annotation))
+_decoder_of = cache(
+    lambda handler: json.Decoder(handler.opt.get("accepts") or handler.parsed_data_field.annotation)
+)
 
 
 class Request(litestar.Request[Any, Any, Any]):
+    scope: Any
     # The route's `Access` guard sets these.
     services: App
     token: str | None = None
     grant: Grant | None = None
+    _whole: bytes | None = None
 
     @property
     def address(self) -> str:
@@ -45,12 +48,15 @@ class Request(litestar.Request[Any, Any, Any]):
             raise Malformed("malformed", "The Host header is not a host name with an optional port.")
         return f"{self.scope['scheme']}://{host}"
 
-    def header(self, name: str) -> str | None:
-        """A header that takes one value. For a list, use `headers.getall`."""
-        values = self.headers.getall(name, ())
-        if len(values) > 1 and len(set(values)) > 1:
-            raise Malformed("malformed", f"The {name} header is given twice, with different values.")
-        return values[0] if values else None
+    def header(self, name: str, *, is_list: bool = False) -> str | None:
+        """A list may come on several lines. litestar's `headers` would cost a command 4% more."""
+        found: bytes | None = (last := self.scope["last_headers"]).get(wanted := name.lower().encode())
+        if found is not None and len(last) < len(self.scope["headers"]):
+            values = dict.fromkeys(value for given, value in self.scope["headers"] if given == wanted)
+            if len(values) > 1 and not is_list:
+                raise Malformed("malformed", f"The {name} header is given twice, with different values.")
+            found = b",".join(values)
+        return None if found is None else found.decode("latin-1")
 
     def query(self, shape: type[Q]) -> Q:
         try:
@@ -65,16 +71,18 @@ class Request(litestar.Request[Any, Any, Any]):
             raise Malformed("malformed", f"The query is not valid: {explained(error)}") from error
 
     async def body(self) -> bytes:
-        """Every body is read here."""
-        try:
-            return await super().body() or b" "  # For no bytes at all, litestar would skip `json`.
-        except RequestEntityTooLarge:
-            most = self.route_handler.resolve_request_max_body_size()
-            raise TooLarge(
-                "too-large", f"The body is larger than this route's limit of {most} bytes."
-            ) from None
-        except InternalServerException:
-            raise Malformed("malformed", "The connection closed before the body was complete.") from None
+        """Every body is read here. An empty one reads as a space, or litestar would not call `json`."""
+        most = self.route_handler.resolve_request_max_body_size() or 0
+        size, chunks, received = int(self.header("Content-Length") or 0), [], 0
+        while self._whole is None:
+            if size > most or received > most:
+                raise TooLarge("too-large", f"The body is larger than this route's limit of {most} bytes.")
+            if (message := await self.receive())["type"] != "http.request":
+                raise Malformed("malformed", "The connection closed before the body was complete.")
+            chunks.append(message["body"])
+            if (received := received + len(message["body"])) <= most and not message["more_body"]:
+                self._whole = b"".join(chunks) or b" "
+        return self._whole
 
     async def json(self) -> Any:
         """litestar calls this for a handler's `data`."""

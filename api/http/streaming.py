@@ -48,7 +48,8 @@ def following(request: Request, *streams: str, seconds: float | None) -> Iterato
 
 def _framed(frame: Frame) -> bytes:
     data = b"" if frame.event is None else b"data: %s\n" % encode(frame.event)
-    return b"id: %s\n%s\n" % (frame.id.encode(), data)
+    kind = b"event: %s\n" % frame.kind.encode() if frame.kind else b""
+    return b"%sid: %s\n%s\n" % (kind, frame.id.encode(), data)
 
 
 @dataclass

@@ -45,8 +45,11 @@ class _Components(OpenAPISchemaPlugin):
         return field.annotation in self.unions or bool(field.is_subclass_of(Struct))
 
     def to_openapi_schema(self, field_definition: Any, schema_creator: Any) -> spec.Schema:
-        self.used.append(shape := field_definition.annotation)
-        return _Reference(ref=REFERENCE + (self.unions.get(shape) or name_of(shape)))
+        return _Reference(ref=self.reference(field_definition.annotation))
+
+    def reference(self, shape: Any) -> str:
+        self.used.append(shape)
+        return REFERENCE + (self.unions.get(shape) or name_of(shape))
 
 
 def _schemas(found: _Components) -> dict[str, Schema]:
@@ -71,8 +74,7 @@ def _document() -> Schema:
     document = app.openapi_schema.to_schema()
     for route in app.routes:
         for handler in filter(lambda h: h.operation_id, getattr(route, "route_handlers", ())):
-            complete(document["paths"], route.path_format, handler)
-            found.used.append(handler.opt.get("accepts", Problem))
+            complete(document["paths"], route.path_format, handler, found.reference)
     used = [operation["tags"][0] for path in document["paths"].values() for operation in path.values()]
     tags = dict.fromkeys(["players", "games", "tables", "feeds", *used])
     document["tags"] = [{"name": tag, "description": routes.modules()[tag].__doc__} for tag in tags]

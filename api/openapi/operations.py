@@ -4,6 +4,7 @@ A route may add `errors`, `headers`, `example` and `reply_example` as options. O
 says what it reads with `query`, `accepts` and `keyed`.
 """
 
+from collections.abc import Callable
 from http import HTTPStatus
 from typing import Any
 
@@ -11,7 +12,7 @@ from api.http.access import PATH_VALUE, Access
 from api.http.problems import PROBLEM_JSON, problem
 from api.http.replies import BYTES
 from api.http.streaming import EVENT_STREAM
-from api.openapi.schemas import REFERENCE, Schema, name_of, standalone_schema
+from api.openapi.schemas import REFERENCE, Schema, standalone_schema
 from services.streams.idempotency import KEY_PATTERN
 
 _ERRORS = {
@@ -48,7 +49,7 @@ def _query_parameter(name: str, field: Schema) -> Schema:
     return {"name": name, "in": "query", **described, "schema": schema | (_TEXT if "enum" in schema else {})}
 
 
-def complete(paths: Schema, path: str, handler: Any) -> None:
+def complete(paths: Schema, path: str, handler: Any, reference: Callable[[Any], str]) -> None:
     opt, takes = handler.opt, handler.parsed_fn_signature.parameters
     operation = paths[path][next(iter(handler.http_methods)).lower()]
     operation["summary"], _, operation["description"] = operation["description"].partition("\n\n")
@@ -70,7 +71,7 @@ def complete(paths: Schema, path: str, handler: Any) -> None:
             {"name": name, "in": "header", "description": text, "schema": _TEXT | _PATTERNS.get(name, {})}
         )
     if "accepts" in opt:
-        content = {"application/json": {"schema": {"$ref": REFERENCE + name_of(opt["accepts"])}}}
+        content = {"application/json": {"schema": {"$ref": reference(opt["accepts"])}}}
         operation["requestBody"] = {"required": True, "content": content}
     if "example" in opt:
         operation["requestBody"]["content"]["application/json"]["example"] = opt["example"]

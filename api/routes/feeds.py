@@ -11,7 +11,7 @@ from msgspec import Meta
 from api.http import parameters as p
 from api.http.access import Access
 from api.http.parameters import Caller, MaybeCaller, Query, Services
-from api.http.replies import encode, reply
+from api.http.replies import Encoded, encode, reply
 from api.http.request import Request
 from api.http.streaming import EVENT_STREAM, EventStream, following
 from api.openapi import examples
@@ -35,6 +35,10 @@ class StreamQuery(Input, frozen=True):
     ticket: p.Ticket = None
     invite: p.Invite = None
     close_after: p.CloseAfter = None
+    view: Annotated[
+        feed.Views,
+        Meta(description="When to send your view too. `turn` is while you are awaited, and at the end."),
+    ] = "never"
 
 
 class AllTablesQuery(Input, frozen=True):
@@ -68,7 +72,7 @@ async def list_events(request: Request) -> ASGIResponse:
     else:
         head = await visit(app, id, visitor)
         page = await feed.read_page(app, head, feed.feed_of(head, visitor), params.after, params.limit)
-    return ASGIResponse(body=encode(page))
+    return Encoded(encode(page))
 
 
 @get(
@@ -87,13 +91,15 @@ async def stream_events(
 
     Server-sent events: each `data` is a `FeedEvent` and each `id` its `n`. The stream closes when the table
     ends. When you gain or lose a seat it sends `id: 0` and closes, so that you reconnect to your new feed.
+
+    With `view`, a message with `event: view` and a `TableView` as its `data` comes whenever the stream has
+    caught up, at first and after new events. A view that is read with a ticket has no `invite`.
     """
     visitor, after = Visitor(grant, params.invite), p.resume_after(request, params.after)
-
-    async def batches(follower: Follower) -> AsyncIterator[list[Frame]] | None:
-        return feed.follow_table(app, follower, visitor, await visit(app, id, visitor), after)
-
-    return EventStream(following(request, id, seconds=params.close_after), batches)
+    return EventStream(
+        following(request, id, seconds=params.close_after),
+        lambda follower: feed.follow_table(app, follower, visitor, id, after, params.view),
+    )
 
 
 @get(

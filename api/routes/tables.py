@@ -4,13 +4,13 @@ import re
 from typing import Annotated, Any
 
 from litestar import get, post
-from litestar.params import FromPath, JSONBody, SkipValidation
+from litestar.params import FromPath, JSONBody
 from litestar.response.base import ASGIResponse
 from msgspec import Meta, Struct
 
 from api.http.access import Access
 from api.http.parameters import Caller, Invite, Key, MaybeCaller, Paging, Query, Services
-from api.http.replies import conditional, encode, reply
+from api.http.replies import Encoded, conditional, encode, reply
 from api.http.request import Request
 from api.openapi import examples
 from api.wire import AnyCommand, AnyNewTable
@@ -29,7 +29,7 @@ from services.streams.idempotency import request_key
 from services.tables import creation, search, seating
 from services.tables.commands import run_command
 from services.tables.search import LobbyFilter, TableSummary
-from services.tables.views import view_of
+from services.tables.views import view_after_change, view_of
 
 _EVENTS = [*TABLE_EVENTS, *(event for game in GAMES.values() for event in game.events)]
 # The document publishes each route module's `UNIONS` under these names.
@@ -192,6 +192,7 @@ async def take_seat(
     "/v1/tables/{id:str}/commands",
     operation_id="sendCommand",
     before_request=Access(narrow=True),
+    accepts=AnyCommand,
     keyed=True,
     headers={"Prefer": "With `return=minimal`, the reply is 204 and has no body."},
     responses={200: reply(CommandResult), 204: reply(None, "Stored, and you preferred a minimal reply.")},
@@ -200,16 +201,18 @@ async def take_seat(
     example=examples.after("start")["view"].actions[0].command,
     reply_example=lambda: examples.after("move"),
 )
-async def send_command(request: Request, data: JSONBody[SkipValidation[AnyCommand]]) -> ASGIResponse:
+async def send_command(request: Request) -> ASGIResponse:
     """Send a command
 
     Any `command` from your view's `actions` is accepted as it stands. The reply comes once the events are
     durably stored. With an `Idempotency-Key`, a repeat returns the original events.
     """
     app, id, visitor = request.services, request.path_params["id"], Visitor(request.grant)
-    stored = await run_command(app, id, visitor, data, request_key(request.header("Idempotency-Key"), data))
-    if "prefer" in request.headers and any(map(_MINIMAL.search, request.headers.getall("prefer"))):
+    command = await request.json()
+    key = request_key(request.header("Idempotency-Key"), command)
+    stored = await run_command(app, id, visitor, command, key)
+    if (prefer := request.header("Prefer", is_list=True)) and _MINIMAL.search(prefer):
         return ASGIResponse(status_code=204, headers={"preference-applied": "return=minimal"})
-    view = await view_of(app, stored.head, visitor.player)
+    view = await view_after_change(app, stored.head, visitor.player)
     events = visible(stored.entries, id, view.you.seat if view.you else 0)
-    return ASGIResponse(body=encode(CommandResult(events, view)))
+    return Encoded(encode(CommandResult(events, view)))

@@ -1,6 +1,7 @@
 """Pages: the browser client from api/web and each game's browser folder, and /docs."""
 
 import hashlib
+import re
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
@@ -42,7 +43,7 @@ _HEADERS = {
 
 def _reply(request: Request, body: bytes, media_type: str) -> Response[bytes]:
     etag = f'"{hashlib.sha256(body).hexdigest()[:24]}"'
-    unchanged = etag in ",".join(request.headers.getall("if-none-match", ()))
+    unchanged = etag in (request.header("If-None-Match", is_list=True) or "")
     return Response(
         b"" if unchanged else body,
         status_code=304 if unchanged else 200,
@@ -87,6 +88,12 @@ async def docs(request: Request) -> Response[Any]:
     )
 
 
+async def _plain_name(connection: Any, handler: object) -> None:
+    """The file system would fail on a name that is too long or holds a NUL."""
+    if not re.fullmatch(r"/[\w.-]{1,80}", connection.path_params["file_path"], re.ASCII):
+        raise NotFoundException
+
+
 docs_assets = create_static_files_router(
-    "/docs/assets", [_DOCS, str(files("swagger_ui") / "static")], **_PAGE
+    "/docs/assets", [_DOCS, str(files("swagger_ui") / "static")], guards=[_plain_name], **_PAGE
 )

@@ -46,6 +46,10 @@ async def insert_token(connection: Connection, digest: bytes, grant: Grant) -> N
     )
 
 
+async def is_read_only(database: Database, token_id: str | None) -> bool:
+    return await database.fetchval("SELECT read_only FROM tokens WHERE id = $1", token_id) is not False
+
+
 async def trim_tickets(connection: Connection, player: str, keep: int) -> None:
     await connection.execute(
         """DELETE FROM tokens WHERE id IN (

@@ -16,6 +16,8 @@ class Frame(Struct, frozen=True):
 
     id: str
     event: object = None
+    # Set for anything but an event of the feed, so that `EventSource.onmessage` does not get it.
+    kind: str | None = None
 
 
 class Follower:

@@ -1,16 +1,21 @@
 """Reading one table's feed: by page, by long poll, or as it happens."""
 
 from collections.abc import AsyncIterator
-from typing import Annotated
+from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 from domain.kernel.feed import FeedEvent, feed_name, visible
 from domain.table.state import Table
-from services.access import Visitor, may_see, no_such_table, visit
+from domain.table.view import awaited
+from services.access import Visitor, may_see, no_such_table, visit, withheld_from
 from services.app import App
 from services.streams.cache import Head
 from services.streams.following import STREAM_PAGE, Follower, Frame, LiveFeed, follow
+from services.tables.views import view_after_change, view_of
+
+Views = Literal["never", "turn", "always"]
 
 
 class EventPage(Struct, frozen=True):
@@ -52,25 +57,38 @@ async def long_poll(
     return await read_page(app, head, feed_of(head, visitor), after, limit)
 
 
-def follow_table(
-    app: App, follower: Follower, visitor: Visitor, head: Head[Table], after: int
+async def follow_table(
+    app: App, follower: Follower, visitor: Visitor, table_id: str, after: int, views: Views
 ) -> AsyncIterator[list[Frame]] | None:
     """None if the table has ended and the reader has all of it."""
+    head = await visit(app, table_id, visitor)
     if head.state.roster.ended and after >= head.position.n(feed_of(head, visitor)):
         return None
-    return follow(follower, _TableFeed(app, visitor, head, after))
+    withheld = {} if views == "never" else await withheld_from(app, visitor.grant)
+    return follow(follower, _TableFeed(app, visitor, head, after, views, withheld))
 
 
 class _TableFeed(LiveFeed):
     """It ends with the table, or when the reader's feed is no longer hers."""
 
-    def __init__(self, app: App, visitor: Visitor, head: Head[Table], after: int) -> None:
+    def __init__(
+        self,
+        app: App,
+        visitor: Visitor,
+        head: Head[Table],
+        after: int,
+        views: Views,
+        withheld: dict[str, object],
+    ) -> None:
         self._app = app
         self._visitor = visitor
         self._table_id = head.id
         self._version = head.position.version
         self._feed = feed_of(head, visitor)
         self._after = min(after, head.position.n(self._feed))
+        self._views = views
+        self._withheld = withheld
+        self._viewed = -1
 
     async def read(self, changed: dict[str, int]) -> list[Frame]:
         table_id, feed = self._table_id, self._feed
@@ -89,4 +107,12 @@ class _TableFeed(LiveFeed):
             frames = [Frame(str(event.n), event) for event in events]
         self.behind = self._after < last
         self.ended = not self.behind and head.state.roster.ended
+        # A view follows only her own feed, so a hidden event sends none.
+        if self._views != "never" and not self.behind and self._viewed < last:
+            self._viewed = last
+            if self._views == "always" or self.ended or feed in awaited(head.state):
+                view = await (view_after_change if changed else view_of)(
+                    self._app, head, self._visitor.player
+                )
+                frames.append(Frame(str(last), replace(view, **self._withheld), "view"))
         return frames

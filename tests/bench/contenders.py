@@ -46,6 +46,10 @@ class Contender:
     # A guess for the first round. Later rounds prepare as many games as the last would have needed.
     games_a_second: dict = field(default_factory=dict)
 
+    def _cpu_seconds(self):
+        """The first of its own processes is the one that takes commands."""
+        return [cpu_seconds(pids) for pids in (self.own_pids[:1], self.own_pids, self.store_pids)]
+
     def round(self, tables, seconds):
         needed = self.games_a_second.get(tables, 10) * seconds / tables
         options = self.options | {
@@ -60,10 +64,10 @@ class Contender:
             text=True,
         ) as generator:
             assert generator.stdout.readline() == "ready\n", "the load generator failed"
-            own, stores = cpu_seconds(self.own_pids), cpu_seconds(self.store_pids)
+            before = self._cpu_seconds()
             print("go", file=generator.stdin, flush=True)
             result = json.loads(generator.stdout.readline())
-            own, stores = cpu_seconds(self.own_pids) - own, cpu_seconds(self.store_pids) - stores
+            api, own, stores = (now - then for now, then in zip(self._cpu_seconds(), before, strict=True))
         commands = result["commands"]
         assert result["heard"] >= commands / 2, "the second player must be listening"
         self.games_a_second[tables] = result["games"] / result["seconds"]
@@ -71,6 +75,7 @@ class Contender:
             "commands_per_s": commands / result["seconds"],
             "p50_ms": result["p50_ms"],
             "p99_ms": result["p99_ms"],
+            "api_cpu_us": api / commands * 1e6,
             "server_cpu_us": own / commands * 1e6,
             "stores_cpu_us": stores / commands * 1e6,
             "generator_cpu_us": result["generator_cpu_seconds"] / commands * 1e6,
@@ -78,10 +83,11 @@ class Contender:
         }
 
 
-def vespers(deployment, game):
+def vespers(deployment, game, views="fetched", name=None):
+    """`views` is explained in load/vespers.js."""
     return Contender(
-        game,
-        {"system": "vespers", "port": deployment.apis[0].address.port, "game": game},
+        name or game,
+        {"system": "vespers", "port": deployment.apis[0].address.port, "game": game, "views": views},
         [node.pid for node in (*deployment.apis, *deployment.workers)],
         [deployment.databases.postgres.pid, deployment.redis.pid],
     )

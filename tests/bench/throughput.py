@@ -1,20 +1,22 @@
-"""Vespers and boardgame.io, in alternating rounds."""
+"""Vespers, its last release and boardgame.io, in alternating rounds."""
 
 from contextlib import ExitStack
 from statistics import median
 
-from domain.games import GAMES
 from tests.bench.contenders import boardgameio, install_peer, vespers
+from tests.bench.release import VERSION, released
 
+GAMES = ["run-nun-run", "nuns-on-the-run", "cain"]
 PEER = "boardgame.io on Postgres"
 COLUMNS = {
     "commands_per_s": ("commands/s", 0),
     "p50_ms": ("p50 ms", 2),
     "p99_ms": ("p99 ms", 1),
+    "api_cpu_us": ("API CPU µs", 0),
     "server_cpu_us": ("server CPU µs", 0),
     "stores_cpu_us": ("stores CPU µs", 0),
     "generator_cpu_us": ("generator CPU µs", 0),
-    "reads_per_command": ("views read", 2),
+    "reads_per_command": ("views fetched", 2),
 }
 
 
@@ -40,7 +42,14 @@ def _compare(contenders, tables, rounds, seconds):
 def measure(deployment, quick):
     install_peer()
     with ExitStack() as peers:
-        contenders = [vespers(deployment, game) for game in (["run-nun-run"] if quick else GAMES)]
+        release = peers.enter_context(released(deployment.databases, deployment.folder.path / "release"))
+        games, contenders = GAMES[:1] if quick else GAMES, []
+        for game in games:
+            contenders.append(vespers(deployment, game, "streamed"))
+            contenders.append(vespers(release, game, "fetched", f"{game}, release {VERSION}"))
+            if not quick:
+                contenders.append(vespers(deployment, game, "fetched", f"{game}, views fetched"))
+                contenders.append(vespers(deployment, game, "minimal", f"{game}, return=minimal"))
         contenders.append(peers.enter_context(boardgameio(deployment.databases)))
         if not quick:
             contenders.append(peers.enter_context(boardgameio()))
@@ -54,6 +63,12 @@ def measure(deployment, quick):
     return {
         "ratio_to_boardgameio_postgres": ratios["run-nun-run"],
         "ratios_at_64_tables": ratios,
+        "api_cpu_over_release_at_64_tables": {
+            name: round(one["api_cpu_us"] / at[64][f"{game}, release {VERSION}"]["api_cpu_us"], 2)
+            for game in games
+            for name, one in at[64].items()
+            if name.startswith(game) and "release" not in name
+        },
         "commands_per_s_at_64_tables": at[64]["run-nun-run"]["commands_per_s"],
         "p50_ms_at_one_table": {name: one["p50_ms"] for name, one in at[1].items()},
     }

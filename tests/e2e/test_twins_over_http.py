@@ -1,5 +1,5 @@
-"""The twin test through the live server: views, ETags, feeds, streams, long polls, lists, pictures,
-errors and webhooks, for the other seats, the host and a spectator."""
+"""The twin test through the live server: views, ETags, feeds, streams and their views, long polls, lists,
+pictures, errors and webhooks, for the other seats, the host and a spectator."""
 
 import asyncio
 import json
@@ -98,6 +98,20 @@ class LiveTwin:
         return events
 
 
+class StreamedViews:
+    def __init__(self, stream):
+        self.views, self.latest = (data for _, data in stream if "actions" in data), {"cursor": -1}
+
+    def at(self, cursor):
+        while self.latest["cursor"] < cursor:
+            view = next(self.views)
+            assert view["cursor"] > self.latest["cursor"], (
+                "a view came for something that its reader may not see"
+            )
+            self.latest = view
+        return self.latest
+
+
 def until_farewell(stream):
     frames = [next(stream)]
     while "Farewell" not in frames[-1][1]["text"]:
@@ -120,6 +134,12 @@ def test_twins_look_the_same_through_every_exit(hooked, game_id, variation):
             (v, twin): held.enter_context(people[v].stream(f"/v1/tables/{twin.table['id']}/stream"))
             for v, twin in watches
         }
+        views = {
+            (v, twin): StreamedViews(
+                held.enter_context(people[v].stream(f"/v1/tables/{twin.table['id']}/stream", view="always"))
+            )
+            for v, twin in watches
+        }
         receivers = {(v, twin): held.enter_context(Receiver()) for v, twin in watches if v is not None}
         hooks = {(v, twin): r.subscribe(people[v], twin.table) for (v, twin), r in receivers.items()}
 
@@ -137,6 +157,8 @@ def test_twins_look_the_same_through_every_exit(hooked, game_id, variation):
             for viewer in viewers:
                 for path in ["/v1/tables/{id}"] if number % 8 else READS:
                     require_same(path, viewer, *(twin.read(viewer, path) for twin in live))
+                cursor = people[viewer].view(live[0].table)["cursor"]
+                compare("The streamed view", viewer, lambda t, v=viewer, n=cursor: views[v, t].at(n))
                 require_same("The lobby row", viewer, *(twin.lobby_row(viewer) for twin in live))
 
         for twin in live:

@@ -22,6 +22,20 @@ def test_a_newcomer_is_playing_with_bots_in_two_clicks(server, visit):
     visitor.check("rules")
 
 
+def test_another_players_move_arrives_with_its_view_and_needs_no_fetch(server, visit):
+    table, [ada, bea] = seated_table(server.url)
+    visitor = visit(player=bea)
+    with visitor.page.expect_response(re.compile("/stream.*view=always")):
+        visitor.go(f"#/table/{table['id']}")
+    fetched = []
+    visitor.page.on("request", lambda request: fetched.append(request.url))
+    for number in range(10):
+        visitor.catch_up(ada.send(table, "table.say", text=f"Psalm {number}")["view"])
+    visitor.sees(re.compile("Psalm 9"))
+    # The page also fetches when its stream opens, and every 20 s.
+    assert len([url for url in fetched if url.endswith(table["id"])]) < 5
+
+
 @pytest.mark.long
 def test_every_quick_start_reaches_a_running_game(server, visit):
     player = Client.register(server.url)

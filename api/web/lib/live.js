@@ -1,4 +1,4 @@
-// Keeps a page current. A stream only says that something happened; the page then fetches what it shows.
+// Keeps a page current. Unless its stream carries views, the page fetches what it shows when there is news.
 import { address, isPassing, post, sleep } from "./api.js";
 import { serverNow, syncClock } from "./clock.js";
 import { redraw } from "./dom.js";
@@ -51,11 +51,13 @@ function setLost(lost) {
  * Calls `refresh` whenever the stream has news, after any gap in it, and now and then regardless.
  * `stream` gives the path and query to listen to, or null for none. A page makes one such call, and a
  * hidden tab closes its stream, as a browser allows only six connections to a host.
+ * With `viewed`, news is instead handed over: each view that the stream carries, with the events before it.
  * Returns a function that listens afresh, for when `stream` would answer differently.
  * @param {{stream: () => {path: string, query?: Fields} | null, refresh: () => Promise<unknown>,
- *   signal: AbortSignal, refused?: (error: unknown) => void}} options
+ *   signal: AbortSignal, refused?: (error: unknown) => void,
+ *   viewed?: (view: View, events: FeedEvent[]) => Promise<unknown>}} options
  */
-export function follow({ stream, refresh, signal, refused = (error) => notify(explain(error)) }) {
+export function follow({ stream, refresh, signal, viewed, refused = (error) => notify(explain(error)) }) {
   /** @type {EventSource | undefined} */
   let source;
   let attempts = 0;
@@ -105,7 +107,10 @@ export function follow({ stream, refresh, signal, refused = (error) => notify(ex
   /** @param {URL} url */
   function listen(url) {
     source = new EventSource(url);
-    source.onmessage = () => refresh().catch(failed);
+    /** @type {FeedEvent[]} */
+    const events = [];
+    source.onmessage = ({ data }) => (viewed ? events.push(JSON.parse(data)) : refresh().catch(failed));
+    source.addEventListener("view", ({ data }) => viewed?.(JSON.parse(data), events.splice(0)).catch(failed));
     source.onopen = () => {
       failures = 0;
       // A stream that starts from now would miss what happened while it was opening.

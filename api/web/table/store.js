@@ -16,9 +16,13 @@ export async function openTable(id, invite, signal, changed) {
   let events = [];
   const [game, witness] = await Promise.all([loadGame(view.game), Witness.open(view, invite)]);
 
-  /** Shows `next` together with the events that led to it. @param {View} next @returns {Promise<void>} */
-  async function show(next) {
+  /**
+   * Shows `next` together with the events that led to it. It fetches those that are not among `heard`.
+   * @param {View} next @param {FeedEvent[]} heard @returns {Promise<void>}
+   */
+  async function show(next, heard = []) {
     let story = next.feed === view.feed ? events.slice(0, next.cursor) : [];
+    for (const event of heard) if (event.n === story.length + 1) story.push(event);
     while (story.length < next.cursor) {
       const limit = Math.min(next.cursor - story.length, 1000);
       const page = await get(`${path}/events`, { after: story.length, limit, invite });
@@ -41,10 +45,36 @@ export async function openTable(id, invite, signal, changed) {
   }
 
   await show(view);
-  const refresh = serially(async () => show(await get(path, { invite })));
+  /** What the stream has brought and the page does not show yet. @type {{next: View, heard: FeedEvent[]} | undefined} */
+  let news;
+  let mustFetch = false;
+  const update = serially(async () => {
+    const [brought, fetching] = [news, mustFetch];
+    [news, mustFetch] = [undefined, false];
+    if (fetching) await show(await get(path, { invite }));
+    else if (brought?.next.feed === view.feed && brought.next.cursor > view.cursor) {
+      await show({ ...brought.next, invite: view.invite }, brought.heard);
+    }
+  });
+
+  function refresh() {
+    mustFetch = true;
+    return update();
+  }
+
+  /** @param {View} next @param {FeedEvent[]} heard */
+  function viewed(next, heard) {
+    // A streamed view lacks the invite, which the table's own events can change.
+    const managed = heard.some(({ type }) => type.startsWith("table.") && type !== "table.said");
+    if (managed || next.feed !== view.feed) return refresh();
+    news = { next, heard: [...(news?.heard ?? []), ...heard] };
+    return update();
+  }
+
   const ended = () => view.status === "finished" || view.status === "abandoned";
-  const stream = () => (ended() ? null : { path: `${path}/stream`, query: { after: view.cursor, invite } });
-  const reconnect = follow({ stream, refresh, signal, refused });
+  const query = () => ({ after: view.cursor, invite, view: "always" });
+  const stream = () => (ended() ? null : { path: `${path}/stream`, query: query() });
+  const reconnect = follow({ stream, refresh, viewed, signal, refused });
 
   /** @param {Fields} command */
   const send = (command) =>

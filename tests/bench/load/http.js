@@ -20,7 +20,7 @@ class Connection {
     const bytes = this.pending ? Buffer.concat([this.pending, chunk]) : chunk;
     const text = bytes.latin1Slice();
     const bodyAt = text.indexOf("\r\n\r\n") + 4;
-    const whole = bodyAt >= 4 && text.length >= bodyAt + Number(/content-length: (\d+)/i.exec(text)[1]);
+    const whole = bodyAt >= 4 && text.length >= bodyAt + Number(/content-length: (\d+)/i.exec(text)?.[1] ?? 0);
     this.pending = whole ? null : Buffer.from(bytes);
     if (!whole) return;
     if (text[9] === "2") this.waiting.resolve(text.slice(bodyAt));
@@ -41,13 +41,17 @@ class Connection {
   }
 }
 
-// Resolves once the stream is open. `heard` is called for each event.
+// Resolves once the stream is open. `heard` is given whole messages, among the framing of HTTP's chunks.
 function listen(port, path, headers, heard) {
   return new Promise((resolve, reject) => {
+    let pending = "";
     const socket = open(port, (chunk) => {
-      const text = chunk.latin1Slice();
+      const text = pending + chunk.latin1Slice();
       if (text.startsWith("HTTP/1.1 ")) text[9] === "2" ? resolve() : reject(new Error(text));
-      for (let at = text.indexOf("\ndata: "); at >= 0; at = text.indexOf("\ndata: ", at + 1)) heard();
+      // The server writes a batch of messages as one chunk.
+      const end = text.lastIndexOf("\n\n\r\n") + 1;
+      pending = text.slice(end);
+      if (end) heard(text.slice(0, end));
     });
     socket.on("error", reject);
     socket.write(`GET ${path} HTTP/1.1\r\nhost: localhost\r\n${headers}\r\n`);

@@ -1,0 +1,48 @@
+"""Vespers under https://club.example/games, behind a real nginx that strips the prefix."""
+
+import os
+import shutil
+import subprocess
+
+import pytest
+
+from infra.embedded.address import Address
+from tests.support.browser import unavailable
+from tests.support.client import Client, ok
+from tests.support.servers import eventually
+
+
+@pytest.fixture
+def prefixed(deploy, tmp_path):
+    program = shutil.which("nginx", path=f"{os.environ['PATH']}:/usr/sbin") or unavailable(
+        "nginx is not installed"
+    )
+    address = Address.vacant()
+    url = f"{address.url}/games"
+    server = deploy(workers=0, env={"VESPERS_PUBLIC_URL": f"{url}/"})
+    folders = " ".join(
+        f"{use}_temp_path {use};" for use in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
+    )
+    (tmp_path / "nginx.conf").write_text(
+        f"""daemon off; master_process off; pid nginx.pid; events {{}} http {{ {folders} access_log off;
+        server {{ listen 127.0.0.1:{address.port}; location /games/ {{ proxy_pass {server.url}/; }}
+        location = /health {{ return 200; }} }} }}"""
+    )
+    with subprocess.Popen([program, "-p", tmp_path, "-c", "nginx.conf", "-e", "error.log"]) as process:
+        try:
+            eventually(address.healthy)
+            yield url
+        finally:
+            process.kill()
+
+
+def test_the_document_names_the_server_and_its_page_can_try_a_request(prefixed, browser):
+    assert ok(Client(prefixed).get("/openapi.json"))["servers"] == [{"url": prefixed}]
+    page = browser.new_page()
+    page.set_default_timeout(120_000)
+    page.goto(f"{prefixed}/docs/")
+    assert page.url == f"{prefixed}/docs"
+    page.get_by_text("List the games").click()
+    with page.expect_response(f"{prefixed}/v1/games") as tried:
+        page.get_by_role("button", name="Execute").click()
+    assert tried.value.status == 200
