@@ -35,6 +35,7 @@ def test_a_whole_game_arrives_signed_and_as_the_feed_has_it(hooked, receive):
     assert len({request.headers["webhook-id"] for request in receiver.requests}) == len(feed)
 
 
+@pytest.mark.long
 def test_a_receiver_that_is_down_for_200_events_and_a_killed_worker_gets_them_all_in_order(deploy):
     def kill_the_sender_once(request):
         if request.json["data"]["n"] == hook["cursor"] + 100 and len(server.workers) == 2:
