@@ -8,6 +8,7 @@ from contextlib import asynccontextmanager
 
 from msgspec.structs import astuple
 
+from domain.table.registry import NotInstalled
 from infra.background import repeat, running
 from infra.clock import now
 from infra.errors import Unavailable
@@ -63,7 +64,7 @@ class Deliveries:
     async def _run(self, offered: Lease, lease: Lease) -> None:
         try:
             await self._deliver(offered, lease)
-        except Unavailable:
+        except (Unavailable, NotInstalled):
             pass  # The lease runs out, and delivery goes on from the last attempt that was recorded.
         except Exception:
             log.exception("A webhook could not be delivered.", extra={"webhook": lease.webhook})

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 
+from domain.table.registry import NotInstalled
 from infra import ids
 from infra.clock import now
 from infra.errors import Unavailable
@@ -16,6 +17,8 @@ log = logging.getLogger("vespers")
 # A job lost with a worker or with Redis is handed out again after this long.
 LEASE_MS = 3000
 BATCH = 200
+# How often a due table whose game is not installed is tried again.
+RETRY_MISSING_GAME_MS = 60_000
 
 
 async def claim_due(app: App) -> list[str]:
@@ -30,7 +33,10 @@ async def run_due(app: App, due: list[str]) -> None:
         for stream in due
     )
     for stream, result in zip(due, await asyncio.gather(*visits, return_exceptions=True), strict=True):
-        if isinstance(result, Exception) and not isinstance(result, Unavailable):
+        if isinstance(result, NotInstalled):
+            log.warning(result.detail, extra={"stream": stream})
+            await streams.extend_lease(app.database, stream, now() + RETRY_MISSING_GAME_MS)
+        elif isinstance(result, Exception) and not isinstance(result, Unavailable):
             log.error(
                 "A due stream could not be brought up to date.", exc_info=result, extra={"stream": stream}
             )

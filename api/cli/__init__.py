@@ -5,14 +5,14 @@ import pkgutil
 
 import click
 
-from api import games
 from api.cli import commands
+from api.game_parts import modules_in
 from infra.errors import SetupError
 
 
 def _modules() -> dict[str, str]:
     shared = {m.name: f"{commands.__name__}.{m.name}" for m in pkgutil.iter_modules(commands.__path__)}
-    return games.modules_in("commands") | shared
+    return modules_in("commands") | shared
 
 
 class _Subcommands(click.Group):

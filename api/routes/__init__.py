@@ -9,13 +9,13 @@ from types import ModuleType
 from litestar import Router
 from litestar.handlers import HTTPRouteHandler
 
-from api import games
+from api.game_parts import modules_in
 
 
 @cache
 def modules() -> dict[str, ModuleType]:
     shared = {info.name: f"{__name__}.{info.name}" for info in pkgutil.iter_modules(__path__)}
-    found = sorted([*shared.items(), *games.modules_in("routes").items()])
+    found = sorted([*shared.items(), *modules_in("routes").items()])
     return {name.replace("_", " "): importlib.import_module(module) for name, module in found}
 
 

@@ -17,7 +17,7 @@ from litestar.response import File, Redirect
 from litestar.static_files import create_static_files_router
 from msgspec import json
 
-from api.games.browser import browser_folders
+from api.game_parts import browser_folders
 from api.http.request import Request
 
 # Only for what is the same for everyone: beside a secret, a reply's compressed size can give the secret away.

@@ -28,6 +28,7 @@ class NotInstalled(Refused):
             "game-not-installed",
             f"The game {game_id} is not installed on this server. Its tables are kept until it is.",
         )
+        self.game_id = game_id
 
 
 class Games(dict[str, AnyGame]):

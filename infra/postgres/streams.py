@@ -92,3 +92,7 @@ async def lease_due(database: Database, now: int, until: int, most: int) -> list
         most,
     )
     return [row["id"] for row in rows]
+
+
+async def extend_lease(database: Database, stream: str, until: int) -> None:
+    await database.execute("UPDATE streams SET leased_until = $2 WHERE id = $1", stream, until)

@@ -13,6 +13,7 @@ from infra.postgres.accounts import AccountRow
 from infra.postgres.players import Grant
 from services.access import Visitor, may_see
 from services.app import App
+from services.streams.cache import if_installed
 from services.tables.feed import feed_of, read_page
 from services.tables.views import view_of
 
@@ -43,7 +44,7 @@ def account_view(row: AccountRow) -> Account:
 async def her_tables(app: App, grant: Grant) -> AsyncIterator[ExportedTable]:
     visitor = Visitor(grant)
     for table_id in await lobby.tables_of(app.database, grant.player, ended_since=0):
-        head = await app.tables.fresh(table_id)
+        head = await if_installed(app.tables.fresh(table_id))
         if head is None or not await may_see(app, head, visitor):
             continue
         view, feed = await view_of(app, head, grant.player), feed_of(head, visitor)

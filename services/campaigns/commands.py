@@ -3,7 +3,7 @@
 import secrets
 from contextlib import AsyncExitStack
 
-from domain.campaign.commands import Create, Join
+from domain.campaign.commands import Create, Join, Leave
 from domain.campaign.decide import REACHING_TABLES, create, decide, table_orders
 from domain.campaign.members import admits
 from domain.campaign.state import Campaign
@@ -19,7 +19,7 @@ from services.app import App
 from services.campaigns.timers import settle_timers
 from services.errors import OverLimit
 from services.streams import idempotency
-from services.streams.cache import Head
+from services.streams.cache import Head, if_installed
 from services.streams.changes import campaign_change, table_change
 from services.streams.retrying import retry_on_conflict
 from services.streams.storing import Stored
@@ -88,7 +88,9 @@ async def _lock_tables(
     tables = {}
     for table_id in table_orders(head.state, player, command) if head else ():
         await locks.enter_async_context(app.tables.lock(table_id))
-        table = await app.tables.fresh(table_id)
+        # Anyone may always leave. But a removal that left her seat would give her a way back in.
+        reading = app.tables.fresh(table_id)
+        table = await (if_installed(reading) if isinstance(command, Leave) else reading)
         tables[table_id] = table and await settle_deadlines(app, table)
     return tables
 

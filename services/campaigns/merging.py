@@ -22,7 +22,7 @@ from infra.postgres import streams
 from services.access import no_such_campaign
 from services.app import App
 from services.campaigns.cursor import Cursor, Place
-from services.streams.cache import Head, StreamCache
+from services.streams.cache import Head, StreamCache, if_installed
 
 S = TypeVar("S")
 
@@ -141,21 +141,25 @@ class Merge:
         if isinstance(after, Cursor):
             await merge.own.resume(after.own)
             for table_id in (table_id for table_id in known if table_id in versions):
-                if source := merge._follow(await app.tables.at_least(table_id, versions[table_id])):
+                if source := await merge._follow(table_id, versions[table_id]):
                     await source.resume(known[table_id])
         elif after != 0:
             await merge.own.skip(merge.own.feed, head.position.n(merge.own.feed) if after is None else after)
             for table_id in head.state.tables if reader.play else ():
-                if source := merge._follow(await app.tables.fresh(table_id)):
+                if source := await merge._follow(table_id):
                     source.skip_all()
         return merge
 
-    def _follow(self, head: Head[Table] | None) -> _Source[Table] | None:
+    async def _follow(self, table_id: str, version: int | None = None) -> _Source[Table] | None:
         """A cursor comes from the client, so neither its tables nor its feeds are taken on trust."""
+        cache = self._app.tables
+        head = await if_installed(
+            cache.fresh(table_id) if version is None else cache.at_least(table_id, version)
+        )
         if head is None or head.state.setup.campaign != self.own.head.id:
             return None
         feed = SPECTATORS if self.reader.public else head.state.roster.viewer(self.reader.player).seat
-        source = self.tables[head.id] = _Source(self._app.tables, head, feed)
+        source = self.tables[head.id] = _Source(cache, head, feed)
         return source
 
     def cursor(self) -> Cursor:
@@ -170,9 +174,7 @@ class Merge:
             entry = await source.take()
             if source is self.own and self.reader.play:
                 if entry.type == type_of(TableOpened):
-                    self._follow(
-                        await self._app.tables.fresh(json.decode(entry.data, type=TableOpened).table)
-                    )
+                    await self._follow(json.decode(entry.data, type=TableOpened).table)
                 elif entry.type == type_of(TableEnded):
                     self.tables.pop(json.decode(entry.data, type=TableEnded).table, None)
             table_id = None if source is self.own else source.head.id
@@ -195,6 +197,6 @@ class Merge:
         source = self.tables.get(table_id)
         if source is not None and not source.head.state.roster.ended:
             place = source.place
-            if source := self._follow(await self._app.tables.fresh(table_id)):
+            if source := await self._follow(table_id):
                 await source.resume(place)
         return source if source and source.has_more else None

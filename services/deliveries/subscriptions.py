@@ -21,6 +21,7 @@ from services.deliveries import branches, targets
 from services.deliveries.access import FeedAccess, confirm_or_end
 from services.deliveries.standard import new_secret
 from services.errors import NotFound, OverLimit, Unauthenticated
+from services.streams.cache import if_installed
 
 MOST_PER_PLAYER = 100
 MOST_PER_PLAYER_AND_STREAM = 5
@@ -134,7 +135,7 @@ async def attempts_of(app: App, hook: Subscription, before: int | None, limit: i
 
 
 async def still_allowed(app: App, hooks: list[Subscription]) -> list[Subscription]:
-    return [hook for hook in hooks if await confirm_or_end(app, hook)]
+    return [hook for hook in hooks if await if_installed(confirm_or_end(app, hook))]
 
 
 async def rotate_secret(app: App, hook: Subscription, overlap_seconds: int) -> Subscription:

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import OrderedDict
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from functools import lru_cache
 from typing import Generic, TypeVar
 
@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from domain.kernel.audience import reaches
 from domain.kernel.feed import Entry
+from domain.table.registry import NotInstalled
 from infra.ids import kind_of
 from infra.postgres import streams
 from infra.postgres.batching import Batcher
@@ -36,6 +37,14 @@ class Head(Struct, Generic[S], frozen=True):
 
     def after(self, state: S, entries: Sequence[Entry]) -> "Head[S]":
         return Head(self.id, state, (*self.tail, *entries)[-TAIL:])
+
+
+async def if_installed(reading: Awaitable[S]) -> S | None:
+    """For work on many tables, which passes over one whose game is gone rather than fail for all."""
+    try:
+        return await reading
+    except NotInstalled:
+        return None
 
 
 class StreamCache(Generic[S]):

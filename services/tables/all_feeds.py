@@ -13,6 +13,7 @@ from infra.clock import now
 from infra.postgres import lobby
 from services.access import Visitor, may_see
 from services.app import App
+from services.streams.cache import if_installed
 from services.streams.following import STREAM_PAGE, Follower, Frame, LiveFeed, follow
 from services.streams.wakeups import Listener
 from services.tables.feed import feed_of
@@ -104,7 +105,7 @@ class _AllTables(LiveFeed):
     async def _page(self, table_id: str) -> list[Frame]:
         app, visitor, places, packed = self._app, self._visitor, self._bookmark.places, _packed(table_id)
         version = self._unread[table_id]
-        head = await (
+        head = await if_installed(
             app.tables.fresh(table_id) if version is None else app.tables.at_least(table_id, version)
         )
         if not (head and visitor.player in head.state.roster.members and await may_see(app, head, visitor)):
@@ -126,7 +127,7 @@ class _AllTables(LiveFeed):
 
     async def _drop_ended(self) -> None:
         for packed, (feed, after) in list(self._bookmark.places.items()):
-            head = await self._app.tables.at_least(_table_id(packed), 0)
+            head = await if_installed(self._app.tables.at_least(_table_id(packed), 0))
             ended_at = head and head.state.ended_at
             if head and ended_at and ended_at < self._bookmark.since and after >= head.position.n(feed):
                 self._drop(head.id)

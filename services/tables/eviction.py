@@ -3,6 +3,7 @@ from domain.table.decide import decide
 from domain.table.state import SERVER
 from infra.clock import now
 from services.app import App
+from services.streams.cache import if_installed
 from services.streams.retrying import retry_on_conflict
 from services.tables.deadlines import settle_deadlines
 from services.tables.storing import store
@@ -13,7 +14,7 @@ async def evict_from_table(app: App, table_id: str, player: str) -> None:
     command = Evict(player)
 
     async def attempt() -> None:
-        if head := await app.tables.fresh(table_id):
+        if head := await if_installed(app.tables.fresh(table_id)):
             head = await settle_deadlines(app, head)
             decision = decide(head.state, SERVER, command, now())
             if decision.facts:

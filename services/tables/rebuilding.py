@@ -1,7 +1,10 @@
 """Remaking every table's projections from its events, one table at a time, beside a running server."""
 
+from collections import Counter
+
 from domain.games import GAMES
 from domain.kernel.audience import only
+from domain.table.registry import NotInstalled
 from domain.table.replay import replay
 from domain.table.view import awaited
 from infra.postgres import rebuilding, streams
@@ -9,13 +12,17 @@ from infra.postgres.database import Database
 from services.streams.changes import due_at, table_projections
 
 
-async def rebuild_tables(database: Database) -> int:
+async def rebuild_tables(database: Database) -> tuple[int, Counter[str]]:
+    """How many were rebuilt, and how many of each game were left because it is not installed."""
     await rebuilding.drop_orphans(database)
-    count = 0
+    count, left = 0, Counter[str]()
     async for table_id in rebuilding.table_ids(database):
-        await _rebuild(database, table_id)
-        count += 1
-    return count
+        try:
+            await _rebuild(database, table_id)
+            count += 1
+        except NotInstalled as missing:
+            left[missing.game_id] += 1
+    return count, left
 
 
 async def _rebuild(database: Database, table_id: str) -> None:

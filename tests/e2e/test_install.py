@@ -10,27 +10,11 @@ from pathlib import Path
 import pytest
 
 from tests.support.client import play_out, seated_table
-from tests.support.servers import ROOT, clean_env
+from tests.support.installing import build_wheel, install, run, users_env
+from tests.support.servers import ROOT
 from tests.support.up import Up
 
-PIP = [sys.executable, "-m", "pip", "--quiet"]
-CONSTRAINTS = ROOT / "constraints.txt"
-
-
-def run(*argv):
-    result = subprocess.run(argv, capture_output=True, text=True, timeout=400)
-    assert result.returncode == 0, result.stdout + result.stderr
-
-
-def install(requirement, venv, python=sys.executable):
-    run(python, "-m", "venv", "--without-pip", venv)
-    run(*PIP, "--python", venv / "bin/python", "install", "--no-compile", "-c", CONSTRAINTS, requirement)
-    return [venv / "bin/vespers"]
-
-
-def users_env(**extra):
-    env = clean_env(VESPERS_RATE_LIMIT="off", **extra)
-    return {name: value for name, value in env.items() if not name.startswith(("PYTHON", "XDG_"))}
+pytestmark = pytest.mark.long
 
 
 def ordinary_user():
@@ -63,8 +47,7 @@ def finish_a_game(url):
 
 def test_from_a_wheel_an_ordinary_user_with_an_empty_home_hosts_a_game(tmp_path, home):
     python, unprivileged = ordinary_user()
-    run(*PIP, "wheel", "--no-deps", "--wheel-dir", tmp_path, ROOT)
-    program = install(next(tmp_path.glob("vespers-*.whl")), home / "venv", python)
+    program = install(home / "venv", build_wheel(tmp_path), python=python)
     if unprivileged:
         # Only folders: the user needs them to write bytecode, and the interpreter is a link to the system's.
         for folder, _, _ in os.walk(home):
@@ -85,7 +68,7 @@ def test_from_a_git_url_it_hosts_a_game_beside_a_folder_named_like_its_packages(
     run(*git, "add", "--all")
     author = ["-c", "user.name=Test", "-c", "user.email=test@example.invalid"]
     run(*git, *author, "commit", "--no-verify", "--no-gpg-sign", "-m", "Snapshot")
-    program = install(f"git+{repository.as_uri()}", home / "venv")
+    program = install(home / "venv", f"git+{repository.as_uri()}")
     (home / "api").mkdir()
     (home / "api/__init__.py").write_text("raise SystemExit('the wrong api')")
     arguments = ["--port", 0, "--data-dir", "games"]

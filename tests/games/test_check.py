@@ -34,6 +34,13 @@ def test_the_leaking_game_fails(tmp_path):
     assert failures(env, HIDDEN_DICE, DECLARED) == {HIDDEN_DICE, DECLARED}
 
 
+def test_a_schema_name_that_vespers_uses_is_named(tmp_path):
+    env = liars_dice(tmp_path, ("game.py", "    title =", '    schema_prefix = "Table"\n    title ='))
+    result = vespers("game", "check", "liars-dice", env=env)
+    assert result.returncode == 1 and "would both be published as TableView" in result.stderr
+
+
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("edit", "test"),
     [

@@ -65,6 +65,13 @@ def check(game: AnyGame, pytest_options: tuple[str, ...]) -> None:
         raise click.ClickException("The kit needs the extra `testing`: install vespers[testing].")
     import pytest
 
+    from api.openapi.document import document_bytes
+
+    try:
+        document_bytes()
+    except TypeError as error:
+        raise click.ClickException(f"The OpenAPI document cannot be made. {error}") from error
+
     # In a folder of its own, so that no project's pytest settings or plugins apply.
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "pytest.ini").touch()

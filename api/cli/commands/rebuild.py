@@ -1,3 +1,4 @@
+from collections import Counter
 from pathlib import Path
 
 import click
@@ -9,7 +10,7 @@ from services.campaigns.rebuilding import rebuild_campaigns
 from services.tables.rebuilding import rebuild_tables
 
 
-async def _rebuild(database: Database) -> tuple[int, int]:
+async def _rebuild(database: Database) -> tuple[tuple[int, Counter[str]], int]:
     return await rebuild_tables(database), await rebuild_campaigns(database)
 
 
@@ -21,5 +22,7 @@ def command(data_dir: Path | None) -> None:
     That is the lobby, members, whose turn it is, due times, history, dice statistics and campaigns' lists.
     The server may keep running.
     """
-    tables, campaigns = on_database(data_dir, _rebuild)
+    (tables, left), campaigns = on_database(data_dir, _rebuild)
     click.echo(f"Rebuilt {counted(tables, 'table')} and {counted(campaigns, 'campaign')}.")
+    for game, count in left.items():
+        click.echo(f"Passed over {counted(count, 'table')} of {game}, which is not installed.")

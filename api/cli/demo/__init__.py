@@ -6,18 +6,16 @@ A game without one is played by its bots.
 
 from collections.abc import Callable
 from importlib import import_module
-from importlib.util import find_spec
 
 import click
 
-from api import games
 from api.cli.demo.stage import Stage
+from api.game_parts import demo_module
 from domain.kernel.game import AnyGame
 
 
 def script_for(game: AnyGame) -> Callable[[Stage], None]:
-    folder = f"{games.__name__}.{game.id.replace('-', '_')}"
-    if find_spec(folder) and find_spec(module := f"{folder}.demo"):
+    if module := demo_module(game.id):
         script: Callable[[Stage], None] = import_module(module).play
         return script
     if any(role.fewest and not role.has_bot for role in game.roles):

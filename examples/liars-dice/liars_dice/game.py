@@ -48,7 +48,7 @@ class LiarsDice(Game[State, View, Options]):
                 cups = tuple(Cup(owner, dice) for owner, dice in state.cups.items() if dice)
                 found = sum(cup.dice.count(last.face) for cup in cups)
                 loser = seat if found >= last.count else last.seat
-                play.emit(Called(seat, cups, found, loser), PUBLIC)
+                play.emit(Called(seat, last, cups, found, loser), PUBLIC)
                 left = {owner: len(dice) for owner, dice in play.state.cups.items() if dice}
                 if len(left) > 1:
                     self.begin_round(play, left, loser if loser in left else play.state.after(loser))

@@ -64,6 +64,7 @@ class Called(Event, frozen=True, tag="liars.called"):
     """The cups are lifted. They hold `found` dice of the face that was bid."""
 
     seat: int
+    bid: Raised
     cups: tuple[Cup, ...]
     found: int
     loser: int

@@ -10,7 +10,7 @@ export function render(table) {
   const hidden = (count) => h("span.muted", ["Out", "1 die"][count] ?? `${count} dice`);
   const offers = moves(table.view).map((action) =>
     action.type === "liars.bid"
-      ? actionButton(table, action, { label: claim(action.command), "aria-label": action.label })
+      ? actionButton(table, action, { label: ["Bid ", claim(action.command)] })
       : actionButton(table, action, { class: "primary" }),
   );
   const cups = players.map(({ seat, dice: count }) =>
@@ -31,7 +31,7 @@ export function render(table) {
         "section.panel.stack",
         h("h2", "The last call"),
         h("ul.liars-cups", lifted),
-        h("p", `${table.name(call.loser)} lost a die.`),
+        h("p", "The bid was ", claim(call.bid), `, so ${table.name(call.loser)} lost a die.`),
       ),
   ];
 }
