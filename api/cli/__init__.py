@@ -1,5 +1,6 @@
 """The `vespers` command. Each module in `commands/`, here or in a game's folder, is one subcommand."""
 
+import gc
 import importlib
 import pkgutil
 
@@ -28,6 +29,8 @@ class _Subcommands(click.Group):
         return found
 
     def invoke(self, ctx: click.Context) -> object:
+        # Importing a subcommand makes many objects and little garbage, so collecting often only slows it.
+        gc.set_threshold(20_000, 20, 100)
         try:
             return super().invoke(ctx)
         except SetupError as error:
