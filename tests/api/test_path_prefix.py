@@ -36,6 +36,7 @@ def prefixed(deploy, tmp_path):
             process.kill()
 
 
+@pytest.mark.long
 def test_the_document_names_the_server_and_its_page_can_try_a_request(prefixed, browser):
     assert ok(Client(prefixed).get("/openapi.json"))["servers"] == [{"url": prefixed}]
     page = browser.new_page()

@@ -19,6 +19,7 @@ def samples(client):
     return {(s.name, *s.labels.values()): s.value for family in families for s in family.samples}
 
 
+@pytest.mark.long
 def test_metrics_count_commands_conflicts_timers_and_streams(deploy):
     nodes = deploy(apis=2, env={"VESPERS_METRICS_TOKEN": "operator", "VESPERS_LOG_LEVEL": "debug"})
     operator = Client(nodes.url, "operator")

@@ -1,3 +1,5 @@
+import pytest
+
 from tests.support.accounts import add_login, try_sign_in
 from tests.support.client import Client, at_once, ok, problem, seated_table
 from tests.support.servers import eventually
@@ -9,6 +11,7 @@ def players(deployment, *arguments):
     return result.stdout
 
 
+@pytest.mark.long
 def test_an_operator_lists_disables_enables_and_purges(server):
     table, (ada, bea) = seated_table(server.url)
     login = add_login(ada)

@@ -26,6 +26,7 @@ def test_after_kill_9_of_everything_every_acknowledged_event_is_there_and_the_ga
     assert play_out(table, players)["status"] == "finished"
 
 
+@pytest.mark.long
 def test_without_postgres_clients_get_503_and_service_resumes_unaided(deploy):
     nodes = deploy(own_postgres=True, workers=0)
     table, [ada, _] = seated_table(nodes.url)
