@@ -46,7 +46,7 @@ def _code_units(key: str) -> bytes:
 _decode = strict_json.JSONDecoder(
     object_pairs_hook=_object, parse_float=_number, parse_constant=_number
 ).decode
-_encode_sorted = json.Encoder(order="sorted").encode
+_encode_sorted = json.Encoder(enc_hook=_spelled, order="sorted").encode
 
 # Writes what `parse` returns, or any part of it, in canonical form.
 write = json.Encoder(enc_hook=_spelled).encode
@@ -58,7 +58,7 @@ def parse(text: str) -> Any:
 
 
 def canonical(value: object) -> bytes:
-    return write(parse(json.encode(value).decode()))
+    return write(parse(write(value).decode()))
 
 
 def same(value: object, written: bytes) -> bool:

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 
 from domain.audit.canonical import write
 from domain.audit.findings import Check, Wrong, counted, first_difference, quoted
-from domain.audit.record import Record, RecordedEvent
+from domain.audit.record import ENDINGS, Record, RecordedEvent
 from domain.kernel.audience import HIGHEST_SEAT
 from domain.kernel.feed import FeedEvent
 
@@ -75,6 +75,17 @@ def _agreeing(feeds: Sequence[_Feed], run: Sequence[FeedEvent], from_first: bool
     return agreed
 
 
+def _require_aftermath(record: Record, later: Sequence[FeedEvent]) -> None:
+    """After the ending people may still leave, and a game master open her secrets. Nobody plays on."""
+    for event in later:
+        if (
+            event.type in ENDINGS
+            or event.rolls
+            or (record.secrets_open and not event.type.startswith("table."))
+        ):
+            raise Wrong(f"The game goes on in the feed after the record's end, with {quoted(event.text)}.")
+
+
 def check_feed(record: Record, saved: Sequence[FeedEvent]) -> Check:
     own = [event for event in saved if event.table == record.table]
     if not own:
@@ -83,6 +94,7 @@ def check_feed(record: Record, saved: Sequence[FeedEvent]) -> Check:
     feeds = [_Feed(record, seat) for seat in (0, *sorted(seats))]
     whispers = sum(map(_is_whisper, own))
     agreed = closed = later = 0
+    covers: list[tuple[int, int]] = []
     for run in _runs(own):
         told = [event for event in run if not _is_whisper(event)]
         shown = [event for event in told if record.secrets_open or event.public_n is not None]
@@ -91,7 +103,10 @@ def check_feed(record: Record, saved: Sequence[FeedEvent]) -> Check:
             fitting = _agreeing(feeds, shown, from_first=run[0].n == 1)
         else:
             fitting = 0
+        _require_aftermath(record, shown[fitting:])
         agreed, later = agreed + fitting, later + len(shown) - fitting
+        if public := [event.public_n for event in shown[:fitting] if event.public_n]:
+            covers.append((public[0], public[-1]))
     detail = f"It agrees with the record on {counted(agreed, 'event')}."
     if whispers:
         detail += f" Records omit whispers, of which it has {whispers}."
@@ -101,6 +116,6 @@ def check_feed(record: Record, saved: Sequence[FeedEvent]) -> Check:
         detail += (
             f" It goes on for {counted(later, 'event')} past the record's end: download the record again."
         )
-    seen = {event.public_n for event in own}
-    covers = next((n for n in range(len(feeds[0].events)) if n + 1 not in seen), len(feeds[0].events))
-    return Check("feed", "unchecked" if closed or later or not agreed else "passed", detail, covers=covers)
+    return Check(
+        "feed", "unchecked" if closed or later or not agreed else "passed", detail, covers=tuple(covers)
+    )

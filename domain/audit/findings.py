@@ -25,13 +25,13 @@ class Wrong(Exception):
 
 
 class Check(Struct, frozen=True):
-    """`covers` is for a player's evidence: how many public events it bears out, from the first on."""
+    """`covers` is for a player's evidence: the runs of `public_n` that it bears out, first and last."""
 
     name: str
     status: Literal["passed", "failed", "unchecked"]
     detail: str
     event: int | None = None
-    covers: int = 0
+    covers: tuple[tuple[int, int], ...] = ()
 
 
 def quoted(value: object) -> str:

@@ -26,7 +26,7 @@ def check_receipts(
             detail = f"It vouches for {covered}, and the record {cause}. {proof} has signed two histories."
             yield Check("receipt", "failed", detail)
         elif same_key or keys:
-            yield Check("receipt", "passed", f"It agrees on {covered}.", covers=receipt.public_n)
+            yield Check("receipt", "passed", f"It agrees on {covered}.", covers=((1, receipt.public_n),))
         else:
             yield Check(
                 "receipt",

@@ -5,7 +5,7 @@ import re
 from msgspec import Struct
 
 from domain.audit.findings import Check, Wrong, counted, quoted
-from domain.audit.record import FORMAT, FORMAT_WITH_SHARES, Record, RecordedEvent
+from domain.audit.record import ENDINGS, FORMAT, FORMAT_WITH_SHARES, Record, RecordedEvent
 from domain.audit.structure import field
 from domain.kernel.audience import HIGHEST_SEAT
 from domain.kernel.dice import share_commitment
@@ -75,5 +75,7 @@ def check_shares(record: Record) -> Check:
     kinds = ("die", "dice") if record.secrets_open else ("public die", "public dice")
     for n, one in shares.settled.items():
         did = "revealed her share" if one.share else "let her share lapse"
-        told[one.seat] = f"Seat {one.seat} {did} at event {n}, after {counted(one.dice_before, *kinds)}."
+        late = any(event.type in ENDINGS for event in record.events[:n])
+        when = "the end, too late for any die" if late else counted(one.dice_before, *kinds)
+        told[one.seat] = f"Seat {one.seat} {did} at event {n}, after {when}."
     return Check("shares", "passed", " ".join(told.values()))

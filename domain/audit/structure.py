@@ -9,6 +9,7 @@ from domain.games import GAMES
 from domain.kernel.audience import HIGHEST_SEAT
 from domain.kernel.dice import commitment
 from domain.kernel.game import AnyGame
+from domain.kernel.messages import type_of
 
 _is_seed = re.compile("[0-9a-f]{64}").fullmatch
 
@@ -40,6 +41,7 @@ def check_structure(record: Record) -> Check:
             raise Wrong(f"The record's `{name}` is not the one that its first event pins.", 1)
     if record.rules_version < 1:
         raise Wrong(f"There never was a rules version {record.rules_version}.", 1)
+    _check_game(record)
     _check_events(record)
     if len(_of_type(record, *ENDINGS)) != 1:
         raise Wrong("The table must end, and only once.", len(record.events) + 1)
@@ -52,6 +54,14 @@ def check_structure(record: Record) -> Check:
     _check_secrecy(record)
     sizes = f"{counted(len(record.commands), 'command')} and {counted(len(record.events), 'event')}"
     return Check("structure", "passed", f"{sizes}, numbered without gaps.")
+
+
+def _check_game(record: Record) -> None:
+    """An unknown game excuses the re-run, so the claim itself is held to the events."""
+    if record.game not in GAMES:
+        games = {type_of(event): game for game in GAMES.values() for event in game.events}
+        for n, event in _of_type(record, *games):
+            raise Wrong(f"It is an event of {games[event.type].title}, not of {quoted(record.game)}.", n)
 
 
 def _check_events(record: Record) -> None:

@@ -32,7 +32,10 @@ def verdict_on(record: Record, checks: Sequence[Check]) -> Verdict:
         where = "" if first is None else f" The first wrong event is event {first}."
         return Verdict(record.table, FAILS, first, False, f"This record does NOT hold.{where}", checks)
     played = next(event.public_n or 0 for event in record.events if event.type in ENDINGS)
-    covered = max(check.covers for check in checks)
+    covered = 0
+    for start, end in sorted(run for check in checks for run in check.covers):
+        if start <= covered + 1:
+            covered = max(covered, end)
     if not any(check.name in ("feed", "receipt") for check in checks):
         evidence = _NO_EVIDENCE
     elif covered < played:

@@ -9,6 +9,7 @@ from msgspec.json import encode
 
 from api.cli import main
 from domain.audit.receipt import Chain
+from domain.games.nuns_on_the_run.maps.format import abbey
 from domain.table import commands as c
 from domain.testing.local_table import HOST, TABLE_ID, plain
 from infra.signing import new_key_pair
@@ -91,6 +92,34 @@ def test_evidence_of_part_of_a_game_does_not_vouch_for_the_rest(verify):
     for kept, covered in (({"receipt": receipt(table, 5)}, 5), ({"feed": table.feed()[3:]}, 0)):
         code, said = verify(table, **kept)
         assert code == 0 and f"only the first {covered} of 9 public events" in said
+
+
+def test_pieces_of_evidence_add_up(verify):
+    table = two_rolls()
+    said = verify(table, "--json", receipt=receipt(table, 5), feed=table.feed()[5:])[1]
+    assert json.loads(said)["shown_as_played"] is True
+
+
+def test_the_last_events_of_a_game_expose_a_record_that_ends_before_them(verify):
+    code, said = verify(two_rolls(order=()), feed=two_rolls().feed()[-2:])
+    assert code == 1 and "The game goes on in the feed" in said
+
+
+def test_a_feed_that_saw_the_secrets_opened_asks_for_a_newer_record(verify):
+    code, said = verify(played("cain", opened=False), feed=played("cain").feed())
+    assert code == 3 and "download the record again" in said
+
+
+def test_a_map_with_a_tiny_coordinate_is_compared_like_any_other(verify):
+    def on_a_map(x):
+        map = plain(abbey())
+        map["walls"].append({"x1": x, "y1": 0, "x2": 0, "y2": 0.5})
+        table = LoggedTable("nuns-on-the-run", options={"map": map})
+        table.send(HOST, c.Abandon())
+        return table
+
+    assert verify(on_a_map(6.123e-17), evidence=evidence(on_a_map(6.123e-17)))[0] == 0
+    assert verify(on_a_map(6.123e-17), evidence=evidence(on_a_map(1e-7)))[0] == 1
 
 
 def test_a_receipt_fetched_after_the_record_still_agrees_with_it(verify):

@@ -67,6 +67,13 @@ def test_the_verifier_reports_each_share_and_the_dice_before_it():
     assert "could have chosen" in checked(played("run-nun-run").file())["shares"].detail
 
 
+def test_a_reveal_after_the_end_is_said_to_be_too_late():
+    table = three_ways().fork()
+    table.send(3, c.Reveal(share_of(3)))
+    checks = checked(table.file())
+    assert not_passed(checks) == {} and "after the end, too late" in checks["shares"].detail
+
+
 def test_another_share_fails_with_or_without_a_new_commitment():
     record = three_ways().record()
     n, other = of_type(record, "table.share_revealed")["n"], share_of("the operator")

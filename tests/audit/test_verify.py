@@ -5,11 +5,14 @@ from contextlib import suppress
 
 import pytest
 from msgspec.json import encode
+from msgspec.structs import replace
 
 from domain.audit.findings import Unreadable
 from domain.games import GAMES
+from domain.games.cain.events.aftermath import Defended
+from domain.games.cain.events.harm import Resisted
 from domain.kernel.audience import HIGHEST_SEAT
-from domain.kernel.dice import commitment
+from domain.kernel.dice import Roll, commitment
 from domain.kernel.messages import Event
 from domain.table import commands as c
 from domain.table.replay import event_decoder
@@ -108,10 +111,31 @@ def test_a_record_that_claims_an_unknown_version_fails(game, version, opened):
     assert rules.status == "failed" and "version 99" in rules.detail
 
 
-def test_a_game_that_is_not_installed_gets_no_pass_for_its_dice():
-    record = played("run-nun-run").record()
-    record["game"] = record["events"][0]["data"]["game"] = "another-game"
-    assert not_passed(checked(signed_again(record))) == dict.fromkeys(("dice", "rules"), ("unchecked", None))
+def test_a_game_that_is_not_installed_gets_no_pass_for_its_dice(monkeypatch):
+    file = played("run-nun-run").file()
+    monkeypatch.delitem(GAMES, "run-nun-run")
+    assert not_passed(checked(file)) == dict.fromkeys(("dice", "rules"), ("unchecked", None))
+
+
+@every_game
+def test_a_record_cannot_pass_for_one_of_a_game_that_is_not_installed(game):
+    record = played(game).record()
+    record["game"] = record["events"][0]["data"]["game"] = f"{game}2"
+    assert checked(signed_again(record))["structure"].status == "failed"
+
+
+@pytest.mark.parametrize(
+    ("label", "honest", "lie"),
+    [
+        ("overflow", Resisted(1, 6, True, 8, 1), {"passed": False, "strain_cap": 10, "marks": 0}),
+        ("overflow", Resisted(1, 1, True, 0, 7), {"passed": False, "strain_cap": 2, "marks": 6}),
+        ("overflow", Resisted(1, 6, False, 8, 1), {"passed": True, "strain_cap": 6, "marks": 2}),
+        ("defend", Defended(1, 2, 5, 1), {"spared": 2}),
+    ],
+)
+def test_an_event_of_a_hunt_cannot_reverse_what_its_die_decided(label, honest, lie):
+    rolls = [Roll(label, 6, (honest.die,), label, 0)]
+    assert honest.shows_truly(rolls) and not replace(honest, **lie).shows_truly(rolls)
 
 
 def test_a_game_without_a_keeper_cannot_claim_closed_secrets():

@@ -26,8 +26,13 @@ def chance(pool: int, difficulty: t.Difficulty) -> Odds:
     return odds(1 - (1 - one) ** pool if pool else one**2)
 
 
-def resists(die: int, one: Executioner) -> bool:
-    return one.strain_cap > 0 and (die == 1 or die + one.marks <= 6)
+def resists(die: int, marks: int, strain_cap: int) -> bool:
+    return strain_cap > 0 and (die == 1 or die + marks <= 6)
+
+
+def most_spared(die: int) -> int:
+    """The stress that a defender's die can keep off her ally."""
+    return 2 if die == 6 else 1
 
 
 def has_room_for(one: Executioner, hook: str) -> bool:

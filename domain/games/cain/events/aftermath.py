@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from domain.games.cain import terms as t
 from domain.games.cain.events.base import HuntEvent
 from domain.games.cain.pieces import Threat
+from domain.games.cain.pool import most_spared
 from domain.games.cain.state import State
 from domain.games.cain.words import BOON_WORDS, CONSEQUENCE_WORDS, named, quoted
 from domain.kernel.dice import Roll, faces_of
@@ -126,7 +127,7 @@ class Defended(HuntEvent, frozen=True, tag="cain.defended"):
     spared: int
 
     def shows_truly(self, rolls: Sequence[Roll]) -> bool:
-        return faces_of(rolls, "defend") == (self.die,)
+        return faces_of(rolls, "defend") == (self.die,) and 1 <= self.spared <= most_spared(self.die)
 
     def narrate(self, names: SeatNames) -> str:
         return f"{names[self.seat]} rolls {self.die} and spares {names[self.ally]} {self.spared} stress."

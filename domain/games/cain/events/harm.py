@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from domain.games.cain import terms as t
 from domain.games.cain.career import Fate
 from domain.games.cain.events.base import HuntEvent
+from domain.games.cain.pool import resists
 from domain.games.cain.state import State
 from domain.games.cain.words import quoted
 from domain.kernel.dice import Roll, faces_of
@@ -101,7 +102,9 @@ class Resisted(HuntEvent, frozen=True, tag="cain.resisted"):
     marks: int
 
     def shows_truly(self, rolls: Sequence[Roll]) -> bool:
-        return faces_of(rolls, "overflow") == (self.die,)
+        # Holding on adds a mark, and may use up the last of her cap.
+        holds = resists(self.die, self.marks - self.passed, self.strain_cap + self.passed)
+        return faces_of(rolls, "overflow") == (self.die,) and self.passed == holds
 
     def narrate(self, names: SeatNames) -> str:
         held = f"holds on, with {counted(self.marks, 'mark')} and a strain cap of {self.strain_cap}"

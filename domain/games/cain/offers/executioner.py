@@ -48,7 +48,7 @@ def actions(view: View, seat: int) -> list[Action]:
     if me.dying:
         return _FACE_DEATH
     if me.overflowing:
-        passing = odds(Fraction(sum(resists(die, me) for die in range(1, 7)), 6))
+        passing = odds(Fraction(sum(resists(die, me.marks, me.strain_cap) for die in range(1, 7)), 6))
         return [form("Resist", c.FaceOverflow(True), "sheet", "resist", due=True, odds=passing), _GIVE_UP]
     found = list(_recover(me.rest_dice[0], bool(me.stress), me.hooks)) if me.rest_dice else []
     if not view.in_session:

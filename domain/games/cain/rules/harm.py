@@ -7,7 +7,7 @@ from domain.games.cain import terms as t
 from domain.games.cain.events import sheets as e
 from domain.games.cain.events.aftermath import Defended
 from domain.games.cain.events.harm import Defied, Dying, FateChanged, Injured, Overflowed, Resisted, Stressed
-from domain.games.cain.pool import resists
+from domain.games.cain.pool import most_spared, resists
 from domain.games.cain.rules import checks
 from domain.games.cain.rules.checks import Hunt
 from domain.kernel.audience import PUBLIC
@@ -55,7 +55,7 @@ def stress(play: Hunt, seat: int, amount: int, *, nonlethal: bool = False) -> No
         return
     roll = play.dice.roll("defend", seat=guard.seat)
     die = roll.dice[0]
-    spared = min(amount, 2 if die == 6 else 1)
+    spared = min(amount, most_spared(die))
     play.emit(Defended(guard.seat, seat, die, spared), PUBLIC, roll)
     _take(play, seat, amount - spared, nonlethal)
     _take(play, guard.seat, int(die <= 3), nonlethal)
@@ -135,7 +135,7 @@ def face_overflow(play: Hunt, seat: int, command: c.FaceOverflow) -> None:
         raise Refused("not-overflowing", f"{one.name} has no overflow to face now.")
     if command.resist:
         roll = play.dice.roll("overflow", seat=seat)
-        passed = resists(roll.dice[0], one)
+        passed = resists(roll.dice[0], one.marks, one.strain_cap)
         cap = max(0, one.strain_cap - 2 * passed)
         play.emit(Resisted(seat, roll.dice[0], passed, cap, one.marks + passed), PUBLIC, roll)
         if passed:
