@@ -9,9 +9,13 @@ from contextlib import ExitStack
 from itertools import islice
 
 import pytest
+from msgspec import convert
+from msgspec.structs import replace
 
-from api.openapi.document import document_bytes
+from api.application import document_bytes
+from domain.audit.receipt import Chain, Receipt
 from domain.games import GAMES
+from domain.kernel.feed import FeedEvent
 from domain.table.commands import Start
 from domain.table.decide import decide
 from domain.table.state import Actor
@@ -81,6 +85,12 @@ class LiveTwin:
 
     def read(self, viewer, path):
         reply = self.people[viewer].get(path.format(id=self.table["id"]))
+        if path.endswith("/receipt"):
+            # Its hash covers ids and times, so twins differ. It must follow from the spectators' feed alone.
+            receipt, public = convert(ok(reply), Receipt), self.people[None].events(self.table)
+            chain = Chain(self.table["id"]).after(convert(public, list[FeedEvent]))
+            assert replace(receipt, signature=None) == chain.receipt()
+            return b"%d" % receipt.public_n
         return self.blurred(f"{reply.status_code} {reply.headers.get('etag')} ".encode() + reply.content)
 
     def lobby_row(self, viewer):
@@ -119,7 +129,13 @@ def until_farewell(stream):
     return frames
 
 
-@pytest.mark.parametrize(("game_id", "variation"), CASES.values(), ids=CASES)
+@pytest.mark.parametrize(
+    ("game_id", "variation"),
+    [
+        pytest.param(*case, id=name, marks=() if name == "nuns-on-the-run-Path" else pytest.mark.long)
+        for name, case in CASES.items()
+    ],
+)
 def test_twins_look_the_same_through_every_exit(hooked, game_id, variation):
     twins, steps = script(game_id, variation)
     people = {who: Client.register(hooked.url) for who in [HOST, None, *twins.a.roster.by_number]}
