@@ -2,16 +2,20 @@
 
 import os
 import re
+from functools import lru_cache, partial
 from time import perf_counter
 from typing import Any
 
+from anyio import to_thread
 from litestar import Litestar
 from litestar.config.cors import CORSConfig
 from litestar.di import Provide
+from msgspec import json
 
 from api import routes
 from api.http.problems import problem_reply
 from api.http.request import Request
+from api.openapi.document import document
 from infra import metrics
 from services.access import Grant
 from services.app import App
@@ -28,6 +32,10 @@ _WRITE = (b"cache-control", b"no-store")
 async def _services(request: Request) -> App:
     services: App = request.scope["services"]
     return services
+
+
+async def _document(request: Request) -> bytes:
+    return await to_thread.run_sync(document_bytes, request.scope["services"].settings.public_url)
 
 
 async def _grant(request: Request) -> Grant | None:
@@ -56,7 +64,7 @@ def _cors(origins: str) -> CORSConfig | None:
     return CORSConfig(allowed, methods, sent.split(), expose_headers=read.split()) if allowed else None
 
 
-def litestar(handlers: Any, **options: Any) -> Litestar:
+def _litestar(handlers: Any, **options: Any) -> Litestar:
     return Litestar(
         handlers,
         dependencies={
@@ -64,6 +72,7 @@ def litestar(handlers: Any, **options: Any) -> Litestar:
             "grant": Provide(_grant),
             "params": Provide(_params),
             "key": Provide(_key),
+            "document": Provide(_document),
         },
         exception_handlers={Exception: problem_reply},
         request_class=Request,
@@ -73,12 +82,20 @@ def litestar(handlers: Any, **options: Any) -> Litestar:
     )
 
 
+@lru_cache(maxsize=1)
+def document_bytes(public_url: str | None = None) -> bytes:
+    """From an application of its own, since writing the document changes the handlers."""
+    described = document(partial(_litestar, routes.handlers(head=False)), routes.modules())
+    described["servers"] = [{"url": public_url.rstrip("/") if public_url else "/"}]
+    return json.format(json.encode(described), indent=1) + b"\n"
+
+
 class Application:
     """Every request passes here first, whether or not it has a route, to be counted, named and timed."""
 
     def __init__(self, app: App) -> None:
         self._app, self._under_way, cors = app, 0, _cors(app.settings.cors_origins)
-        self._litestar = litestar(routes.handlers(head=True), cors_config=cors, openapi_config=None)
+        self._litestar = _litestar(routes.handlers(head=True), cors_config=cors, openapi_config=None)
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
         def send_with_headers(message: Any) -> Any:

@@ -1,15 +1,15 @@
 """The OpenAPI document. litestar writes the operations, and `schemas.py` the types that they refer to."""
 
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from types import ModuleType
 from typing import Any
 
+from litestar import Litestar
 from litestar.openapi import OpenAPIConfig, spec
 from litestar.plugins import OpenAPISchemaPlugin
-from msgspec import Struct, json
+from msgspec import Struct
 
-from api import routes
-from api.application import litestar
 from api.http.problems import Problem
 from api.openapi.operations import complete, error_responses
 from api.openapi.schemas import REFERENCE, Schema, build_schemas, name_of
@@ -36,8 +36,7 @@ class _Reference(spec.Schema):
 class _Components(OpenAPISchemaPlugin):
     """Gives litestar references only: its own schemas lack discriminators, strictness and some bounds."""
 
-    def __init__(self) -> None:
-        modules = routes.modules().values()
+    def __init__(self, modules: Iterable[ModuleType]) -> None:
         self.unions = {shape: name for m in modules for name, shape in getattr(m, "UNIONS", {}).items()}
         self.used: list[Any] = [*self.unions, Problem]
 
@@ -67,23 +66,16 @@ def _schemas(found: _Components) -> dict[str, Schema]:
     return components | dict(zip(found.unions.values(), built, strict=False))
 
 
-@cache
-def _document() -> Schema:
+def document(build: Callable[..., Litestar], modules: Mapping[str, ModuleType]) -> Schema:
     config = OpenAPIConfig("Vespers", "1", description=_INTRODUCTION, use_handler_docstrings=True)
-    app = litestar(routes.handlers(head=False), openapi_config=config, plugins=[found := _Components()])
+    app = build(openapi_config=config, plugins=[found := _Components(modules.values())])
     document = app.openapi_schema.to_schema()
     for route in app.routes:
         for handler in filter(lambda h: h.operation_id, getattr(route, "route_handlers", ())):
             complete(document["paths"], route.path_format, handler, found.reference)
     used = [operation["tags"][0] for path in document["paths"].values() for operation in path.values()]
     tags = dict.fromkeys(["players", "games", "tables", "feeds", *used])
-    document["tags"] = [{"name": tag, "description": routes.modules()[tag].__doc__} for tag in tags]
+    document["tags"] = [{"name": tag, "description": modules[tag].__doc__} for tag in tags]
     bearer, ticket = {"type": "http", "scheme": "bearer"}, {"type": "apiKey", "in": "query", "name": "ticket"}
     parts = {"securitySchemes": {"bearer": bearer, "ticket": ticket}, "responses": error_responses()}
     return document | {"components": parts | {"schemas": _schemas(found)}}
-
-
-@lru_cache(maxsize=1)
-def document_bytes(public_url: str | None = None) -> bytes:
-    servers = [{"url": public_url.rstrip("/") if public_url else "/"}]
-    return json.format(json.encode(_document() | {"servers": servers}), indent=1) + b"\n"

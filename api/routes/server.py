@@ -3,15 +3,14 @@
 from hmac import compare_digest
 from typing import Any
 
-from anyio import to_thread
 from litestar import Response, get
+from litestar.di import NamedDependency
 from msgspec import Struct
 
 from api.http.access import Access
 from api.http.parameters import Services
 from api.http.replies import reply
 from api.http.request import Request
-from api.openapi.document import document_bytes
 from api.routes.web import COMPRESSED
 from domain.kernel.clock import Timestamp, timestamp
 from domain.kernel.refusal import Forbidden
@@ -77,9 +76,9 @@ async def get_metrics(app: Services, request: Request) -> Response[bytes]:
     responses={200: reply(dict[str, Any])},
     middleware=[COMPRESSED],
 )
-async def openapi(app: Services) -> Response[bytes]:
+async def openapi(document: NamedDependency[bytes]) -> Response[bytes]:
     """Get this document
 
     The OpenAPI 3.1 description of the API.
     """
-    return Response(await to_thread.run_sync(document_bytes, app.settings.public_url))
+    return Response(document)

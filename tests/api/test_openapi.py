@@ -3,7 +3,7 @@ import json
 import jsonschema_rs
 import pytest
 
-from api.openapi.document import document_bytes
+from api.application import document_bytes
 from tests.support.client import Client, play_out, seated_table
 from tests.support.servers import ROOT
 

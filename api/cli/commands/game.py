@@ -65,7 +65,7 @@ def check(game: AnyGame, pytest_options: tuple[str, ...]) -> None:
         raise click.ClickException("The kit needs the extra `testing`: install vespers[testing].")
     import pytest
 
-    from api.openapi.document import document_bytes
+    from api.application import document_bytes
 
     try:
         document_bytes()

@@ -1,6 +1,6 @@
 import click
 
-from api.openapi.document import document_bytes
+from api.application import document_bytes
 
 
 @click.command()
