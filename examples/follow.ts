@@ -1,4 +1,5 @@
-// Prints a table's story as it happens, and resumes when the connection drops.
+// Prints a table's story as it happens, and resumes when the connection drops. It saves the public feed
+// and two receipts in TABLE.evidence.json for `vespers verify --evidence`, and compares the record with them.
 //
 //   npx openapi-typescript openapi/vespers.json -o examples/vespers.d.ts
 //   npx tsc --strict --target es2022 --module nodenext --outDir build examples/follow.ts
@@ -6,6 +7,9 @@
 import type { components } from "./vespers.js";
 
 type Schemas = components["schemas"];
+
+// As a plain string, the name needs no type definitions for Node.js.
+const { writeFile } = await import("node:fs/promises" as string);
 
 async function* frames(body: ReadableStream<Uint8Array<ArrayBuffer>>): AsyncGenerator<Schemas["FeedEvent"]> {
   const reader = body.pipeThrough(new TextDecoderStream()).getReader();
@@ -25,20 +29,70 @@ function tell(event: Schemas["FeedEvent"]): void {
   if (data.type === "table.finished") console.log(`Winning seats: ${data.winners.join(", ") || "none"}`);
 }
 
-export async function follow(url: string, table: string, token: string): Promise<void> {
+/** What a feed and a record both say of an event, with keys in one order. */
+function publicPart({
+  public_n,
+  at,
+  type,
+  seat,
+  text,
+  rolls,
+  data,
+}: Omit<Schemas["FeedEvent"], "table">): string {
+  const sorted = (_: string, value: unknown) =>
+    value?.constructor === Object
+      ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
+      : value;
+  return JSON.stringify([public_n, at, type, seat, text, rolls, data], sorted);
+}
+
+async function* feed(path: string, token: string): AsyncGenerator<Schemas["FeedEvent"]> {
   for (let last = 0; ; await new Promise((resolve) => setTimeout(resolve, 1000))) {
     const headers = { Authorization: `Bearer ${token}`, "Last-Event-ID": String(last) };
-    const response = await fetch(`${url}/v1/tables/${table}/stream`, { headers }).catch(() => null);
+    const response = await fetch(`${path}/stream`, { headers }).catch(() => null);
     if (response?.status === 204) return;
     if (!response?.body || response.status === 429 || response.status >= 500) continue;
     if (!response.ok) throw new Error(((await response.json()) as Schemas["Problem"]).detail);
     try {
       for await (const event of frames(response.body)) {
-        tell(event);
+        yield event;
         last = event.n;
       }
     } catch {
       // The connection broke. The next request resumes after `last`.
     }
   }
+}
+
+export async function follow(url: string, table: string, token: string): Promise<void> {
+  const path = `${url}/v1/tables/${table}`;
+  async function get<Reply>(route: string): Promise<Reply> {
+    const response = await fetch(path + route, { headers: { Authorization: `Bearer ${token}` } });
+    if (!response.ok) throw new Error(((await response.json()) as Schemas["Problem"]).detail);
+    return response.json();
+  }
+  const events: Schemas["FeedEvent"][] = [];
+  const receipts: Schemas["Receipt"][] = [];
+  async function save(): Promise<void> {
+    // The feed is worth keeping even if no receipt comes.
+    await get<Schemas["Receipt"]>("/receipt").then((receipt) => receipts.push(receipt), console.error);
+    await writeFile(
+      `${table}.evidence.json`,
+      JSON.stringify({ format: "vespers-evidence/1", table, events, receipts }),
+    );
+  }
+
+  const late = ["finished", "abandoned"].includes((await get<Schemas["TableView"]>("")).status);
+  for await (const event of feed(path, token)) {
+    tell(event);
+    if (event.public_n) events.push(event);
+    if (event.type === "table.started" && !late) await save();
+  }
+  if (late) return console.log("The game had already ended, so this feed is no evidence of how it went.");
+  await save();
+  const record = await get<Schemas["Record"]>("/record");
+  const recorded = new Set(record.events.map(publicPart));
+  const lost = events.find((event) => !recorded.has(publicPart(event)));
+  if (lost) throw new Error(`The record differs at public event ${lost.public_n}: ${lost.text}`);
+  console.log(`The record agrees with all ${events.length} public events saved during play.`);
 }
