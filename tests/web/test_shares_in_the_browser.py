@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.client import Client, ok
+from tests.support.servers import eventually
 from tests.web.visitor import Visitor
 from tests.web.witnessing import AGREES, Game, verify
 
@@ -132,7 +133,9 @@ def test_on_plain_http_it_commits_to_nothing_and_still_keeps_evidence(server, br
         game = Game(lambda place, player: Visitor(insecure, url, player).go(place), server.url).sit()
         assert game.page.evaluate("crypto.subtle") is None
         game.visitor.sees("HTTPS would protect your dice")
-        game.start().finish()
+        game.start()
+        eventually(lambda: game.notes()["receipts"])
+        game.abandon()
         game.visitor.sees(AGREES)
         evidence, record = game.evidence(), game.record()
         assert game.visitor.errors == []
@@ -146,7 +149,7 @@ def test_with_storage_refused_it_commits_to_nothing_and_compares_from_memory(ser
     game.reload()
     game.sit().visitor.sees("storage is off or full")
     assert game.share() is None
-    game.start().finish()
+    game.start().abandon()
     game.visitor.sees(AGREES)
     assert verify(tmp_path, game.record(), game.evidence())["shown_as_played"]
 

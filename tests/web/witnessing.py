@@ -43,6 +43,11 @@ class Game:
             self.visitor.catch_up(view)
             self.move()
 
+    def abandon(self):
+        """A quick end, with one roll before it."""
+        self.player.send(self.table, "rnr.roll", attempt="Run")
+        self.player.send(self.table, "table.abandon")
+
     def reload(self):
         self.page.reload()
         self.page.locator("[data-status]").wait_for()

@@ -1,10 +1,10 @@
 // Where what the server says departs from what this browser saved, in words.
 import { canonical, publicPart } from "./hashes.js";
 
-/** @param {unknown} value */
+/** Events have quotation marks of their own. @param {unknown} value */
 function quoted(value) {
   const text = typeof value === "string" ? value : canonical(value);
-  return `“${text.length > 160 ? `${text.slice(0, 159)}…` : text}”`;
+  return `«${text.length > 160 ? `${text.slice(0, 159)}…` : text}»`;
 }
 
 /** The first place where two unequal values differ. @param {any} saved @param {any} told @returns {[string, unknown, unknown]} */

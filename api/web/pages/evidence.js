@@ -35,10 +35,9 @@ export async function open({ title }) {
       h(
         "p",
         "This browser saves what happens in public at your tables, with the server’s signed receipts for it. ",
-        "To check a game without trusting this server’s pages, download its record and your evidence, and run ",
-        h("code", "vespers verify RECORD --evidence FILE"),
-        ".",
+        "To check a game without trusting this server’s pages, download its record and your evidence, and run:",
       ),
+      h("p", h("code", "vespers verify RECORD --evidence FILE")),
       h("p.muted", "Old games make way for new ones, and clearing this site’s data loses them all."),
       mine?.length
         ? mine.map(entry)
