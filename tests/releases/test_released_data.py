@@ -87,6 +87,7 @@ def test_a_releases_data_opens_whole_and_plays_on(deploy, release, tmp_path):
         assert still_holds(then, ok(Client(url, token).get(path))), path
     for record in expected["records"]:
         (tmp_path / "record.json").write_text(json.dumps(record))
-        assert CliRunner().invoke(main, ["verify", str(tmp_path / "record.json")]).exit_code in (0, 3)
+        verified = CliRunner().invoke(main, ["verify", str(tmp_path / "record.json")])
+        assert verified.exit_code == (0 if record["secrets_open"] else 3), verified.output
     for table_id, tokens in expected["unfinished"]:
         assert play_out({"id": table_id}, [Client(url, token) for token in tokens])["status"] == "finished"

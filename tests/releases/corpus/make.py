@@ -3,6 +3,7 @@
 PROGRAM is that checkout's `.venv/bin/vespers`, and FOLDER is `tests/releases/corpus/VERSION`.
 """
 
+import itertools
 import json
 import lzma
 import random
@@ -25,7 +26,7 @@ from tests.support.servers import Databases, Deployment, eventually
 PLAN = {
     scenes.idle: 3,
     scenes.late: 6,
-    scenes.plain: 7,
+    scenes.plain: 6,
     scenes.with_bots: 9,
     scenes.restless: 7,
     scenes.practice: 4,
@@ -81,10 +82,12 @@ def expired_lobbies(stage, checkout):
 def outage(stage, api, address):
     """Kills the only API process until a deadline of every table has passed."""
 
+    in_secret = itertools.cycle((False, True))
+
     def begin(game):
         play = scenes.begin(stage, game, random.Random(), turn_seconds=OUTAGE_TURN_SECONDS)
         if game == "cain":  # A hunt has no deadline in free play, but its clocks may tick, even in secret.
-            hidden = play.chance.random() < 0.4
+            hidden = next(in_secret)
             tag = {"name": "Dawn", "length": 3, "every_seconds": OUTAGE_TURN_SECONDS, "hidden": hidden}
             play.people[0].send(play.table, "cain.set_tag", **tag)
         return play
@@ -110,7 +113,8 @@ def make(checkout, folder):
     with checkout.node("worker", "worker"), checkout.api(address, CENTURY) as api:
         eventually(address.healthy)
         stage = scenes.Stage(address.url)
-        scenes.rare_rulings(stage, random.Random("rulings"))
+        for scene in [scenes.brawl, scenes.rare_rulings, scenes.last_stands] * 2:
+            scene(stage, random.Random())
         outage(stage, api, address)
         expired_lobbies(stage, checkout)
         scenes.Campaign(stage, random.Random("campaign")).run()

@@ -2,7 +2,7 @@
 
 from tests.releases.corpus.random_play import ENDED, TEXTS, RandomPlay
 from tests.support.campaigns import EXECUTION, Member
-from tests.support.client import Client, ok
+from tests.support.client import Client, moves, ok, play_out
 from tests.support.drawn_map import drawn
 
 NAMES = ("Ada", "Zoë", "Þórunn", "美咲", "Ольга", "Noor 🌙", "O’Hara", "Bea", "Cy", "Di")
@@ -206,6 +206,52 @@ def rare_rulings(stage, chance):
         admin.send(play.table, "cain.impose", seat=2, kind="hook", name="Debt", reason="She owes them")
     play.view = admin.send(play.table, "cain.cash_hook", seat=2, hook="Debt")["view"]
     end(play, 20)
+
+
+def offered(person, table, kind):
+    return next(command for command in moves(person.view(table)) if command["type"] == kind)
+
+
+def _seated(stage, game, roles):
+    people = stage.players[: len(roles)]
+    table = people[0].create(game)
+    stage.note(table, people)
+    for person, role in zip(people, roles, strict=True):
+        person.sit(table, role)
+    return people[0].send(table, "table.start")["view"], people
+
+
+def last_stands(stage, chance):
+    """Random nuns buy dice until they are damned. These trust to luck, so that some are caught."""
+    table, nuns = _seated(stage, "run-nun-run", ["nun"] * 8)
+    for nun in nuns[1:]:
+        nun.attempt(table, "rnr.split")
+
+    def choose(commands):
+        stands = [command for command in commands if command["type"] == "rnr.last_stand"]
+        return chance.choice(stands) if stands else commands[0]
+
+    play_out(table, nuns, choose)
+
+
+def brawl(stage, chance):
+    """A fight with a defender and a counter, and a defeat that is taken back."""
+    table, people = _seated(stage, "cain", ["admin", "executioner", "executioner"])
+    admin, striker, defender = people
+    admin.send(table, offered(admin, table, "cain.describe_anomaly"))
+    admin.send(table, offered(admin, table, "cain.prepare"))
+    admin.send(table, "cain.scene", kind="execution", palace=True)
+    admin.send(table, "cain.reveal", secret="answer-1")
+    defender.send(table, "cain.defend", ally=2)
+    striker.send(table, "cain.declare", intent="Strike", skill="force")
+    admin.send(table, "cain.judge", difficulty="normal", risky=True)
+    striker.send(table, "cain.roll")
+    striker.attempt(table, "cain.counter", trauma=1)
+    admin.send(table, "cain.react", kind="attack")
+    admin.send(table, "cain.slash", tag="execution", count=20)
+    admin.attempt(table, "cain.fill_execution")
+    admin.send(table, "cain.correct_clock", tag="execution", slashes=1, reason="It gets up again")
+    end(RandomPlay(admin.view(table), people, chance), 40)
 
 
 def under_way(stage, game, chance):
