@@ -92,10 +92,11 @@ def play(url, game_id):
     game = next(game for game in checked(list_games.sync(client=Client(url))).items if game.id == game_id)
     roles = [role.id for role in game.roles for _ in range(min(role.max_, 2))]
     players = [sign_up(url, f"Player {number}") for number in range(1, len(roles) + 1)]
-    # A client that may be restarted stores its share, as it does its token, before it commits to it.
-    shares = [secrets.token_hex(32) for _ in players]
     host = players[0]
     table = checked(create_table.sync(client=host, body=NEW_TABLES[game_id].from_dict({"game": game_id})))
+    # A share is stored before its commitment is sent, so that a restart cannot lose it.
+    shares = [secrets.token_hex(32) for _ in players]
+    Path(f"{table.id}.shares.json").write_text(json.dumps(shares))
     for player, role, share in zip(players, roles, shares, strict=True):
         seat = models.NewSeat(role, invite=table.invite, commit=commitment(table, share))
         checked(take_seat.sync(table.id, client=player, body=seat))
@@ -110,6 +111,9 @@ def play(url, game_id):
         raise SystemExit("The server has not published the commitments and the start.")
     for player, share in zip(players, shares, strict=True):
         send(player, table, {"type": "table.reveal", "share": share})
+    evidence.read_on()
+    if [event["data"]["share"] for event in evidence.events if "share" in event["data"]] != shares:
+        raise SystemExit("The server has learnt the shares, but has not added them to the dice.")
 
     while (view := checked(get_table.sync(table.id, client=host))).status == "playing":
         player = next(player for player, seat in zip(players, view.seats, strict=True) if seat.awaited)

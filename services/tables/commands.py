@@ -2,10 +2,13 @@
 
 from functools import partial
 
+from msgspec.structs import replace
+
 from domain.kernel.messages import Command
 from domain.kernel.refusal import Refused
 from domain.table.commands import PassSeat, Sit, TakeSeat
 from domain.table.decide import decide
+from domain.table.events import Seated
 from domain.table.state import Actor, Table
 from infra.clock import now
 from infra.postgres.appends import Conflict, RequestKey
@@ -59,6 +62,9 @@ async def _attempt(
     decision = decide(head.state, actor, command, now())
     if not decision.facts:
         return Stored(head, ())
+    if type(command) is Sit and type(decision.facts[0].event) is not Seated:
+        # No game has checked this sheet, and a huge number in it would spoil a browser's signature check.
+        command = replace(command, sheet=None)
     return await store(app, head.id, head, decision, actor, command, request)
 
 

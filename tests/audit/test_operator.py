@@ -97,3 +97,11 @@ def test_a_receipt_is_the_hash_of_what_she_received_and_shows_no_secret(server):
     assert (receipt["public_n"], receipt["hash"]) == (feed[-1].public_n, chain.hash.hex())
     record = ada.get(f"/v1/tables/{table['id']}/record").content
     assert not_passed(checked(record, receipts=json.dumps([at_the_start, receipt]).encode())) == {}
+
+
+def test_a_spectators_sheet_stays_out_of_the_record(server):
+    table, (ada, _) = seated_table(server.url)
+    Client.register(server.url).sit(table, "spectator", sheet={"too large for JavaScript": 2**63 - 1})
+    ada.send(table, "table.abandon")
+    record = ada.get(f"/v1/tables/{table['id']}/record").content
+    assert b"JavaScript" not in record and not_passed(checked(record)) == {}

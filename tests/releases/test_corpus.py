@@ -5,10 +5,6 @@ from collections import Counter
 
 import pytest
 
-from domain.audit.reading import read_record
-from domain.audit.verdict import HOLDS, INCOMPLETE, verdict_on
-from domain.audit.verify import verify
-from infra.signing import is_signed
 from tests.releases import corpus
 
 GAMES = ("run-nun-run", "nuns-on-the-run", "cain")
@@ -96,14 +92,4 @@ def test_the_first_corpus_holds_nearly_every_command_and_event_of_its_release():
 
 @pytest.mark.parametrize("release", corpus.RELEASES)
 def test_every_open_record_holds_and_no_closed_one_fails(release):
-    wrong = {}
-    for file in corpus.record_files(release):
-        signed = read_record(file)
-        verdict = verdict_on(signed.record, verify(signed, is_signed))
-        if verdict.exit_code != (HOLDS if signed.record.secrets_open else INCOMPLETE):
-            wrong[verdict.table] = [check for check in verdict.checks if check.status != "passed"]
-    assert not wrong, (
-        f"{len(wrong)} records of {release} no longer verify, such as {next(iter(wrong.items()))}. "
-        "A change to a rule, an event, an option or a sentence needs a new rules version, "
-        "and the old version must go on giving what it gave."
-    )
+    corpus.require_verified(corpus.record_files(release))

@@ -10,6 +10,8 @@ from tests.support.servers import eventually
 from tests.web.visitor import Visitor
 from tests.web.witnessing import AGREES, Game, verify
 
+pytestmark = pytest.mark.long
+
 LAPSED = "This seat’s share has lapsed"
 
 
@@ -69,6 +71,30 @@ def test_sitting_down_again_takes_a_new_share(server, visit):
     assert len(set(commits)) == 2
 
 
+def test_a_seat_passed_to_her_in_the_lobby_gets_her_own_share(server, visit):
+    game, other = Game(visit, server.url), Client.register(server.url, "Bea")
+    other.sit(game.table, commit="0" * 64)
+    other.send(game.table, "table.pass_seat", to=game.player.id)
+    game.visitor.click("Take over Sister Agnes")
+    game.visitor.sees("This browser holds your share")
+    game.start().visitor.sees("Your share is in the dice")
+    assert game.notes()["findings"] == {}
+
+
+def test_a_reveal_that_the_server_swallows_is_noticed(server, visit):
+    game = Game(visit, server.url).sit()
+
+    def swallow_reveals(route):
+        if route.request.post_data_json["type"] == "table.reveal":
+            return route.fulfill(json={})
+        return route.continue_()
+
+    game.page.route(f"**{game.path}/commands", swallow_reveals)
+    game.start().move()
+    game.reload()
+    game.visitor.sees("but played on without it")
+
+
 def test_a_device_without_the_share_says_so_and_plays_on(server, visit):
     game = Game(visit, server.url).sit()
     game.visitor.go("#/")
@@ -80,6 +106,8 @@ def test_a_device_without_the_share_says_so_and_plays_on(server, visit):
     game.move()
     game.visitor.sees(LAPSED)
     expect(game.page.get_by_text("This device lacks")).to_have_count(0)
+    game.player.send(game.table, "table.abandon")
+    game.visitor.sees(f"saved during play. {LAPSED}")
 
 
 @pytest.mark.parametrize("commit", [None, "0" * 64])

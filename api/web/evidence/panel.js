@@ -11,6 +11,7 @@ import { hasEnded } from "./witness.js";
 
 const ENDINGS = ["table.finished", "table.abandoned"];
 const LAPSE = "Your first move will lapse it, and the game goes on without it.";
+const LAPSED = "This seat’s share has lapsed, so it does not protect your dice.";
 const OBSTACLES = {
   elsewhere: `This device lacks your seat’s share in the dice. Open the table on the device where the seat was taken, and it is revealed. Otherwise your first move here will lapse it, and the game goes on without it.`,
   findings: `Your share in the dice is held back, since the server has contradicted itself. ${LAPSE}`,
@@ -46,7 +47,8 @@ export function evidenceNotice(witness) {
   const { folder, view, record } = witness;
   const finding = firstFinding(folder.notes);
   const ended = hasEnded(view);
-  const due = !ended && view.you && shareOf(folder, view.you.seat).state === "committed";
+  const { state } = shareOf(folder, view.you?.seat ?? 0);
+  const [due, lapsed] = [!ended && state === "committed", state === "lapsed"];
   const obstacle = due && view.status !== "lobby" && witness.obstacle();
   if (!finding && !ended && !obstacle) return null;
   const heading = folder.notes.findings.record
@@ -58,7 +60,9 @@ export function evidenceNotice(witness) {
     h(
       "div.grow",
       { "aria-live": "polite" },
-      finding ? h("p", h("strong", heading), finding) : ended && h("p", verdict(witness)),
+      finding
+        ? h("p", h("strong", heading), finding)
+        : ended && h("p", verdict(witness), lapsed && ` ${LAPSED}`),
       obstacle && h("p", OBSTACLES[obstacle], obstacle === "refused" && ` ${witness.refusal}`),
     ),
     (finding || (ended && folder.notes.witnessed > 0)) &&
@@ -82,7 +86,7 @@ function dice({ folder, view }) {
       ? "Your share is in the dice: until this browser revealed it, nobody could work out the rolls that follow."
       : "This seat’s share is in the dice.";
   }
-  if (state === "lapsed") return "This seat’s share has lapsed, so it does not protect your dice.";
+  if (state === "lapsed") return LAPSED;
   if (state === "committed") {
     return share
       ? "This browser holds your share in the dice, and reveals it when the game starts."

@@ -25,10 +25,20 @@ export async function takeSeat(view, seat) {
 export const lobbyOf = (events) =>
   events.slice(0, events.findIndex(({ type }) => type === "table.started") + 1);
 
+/** Until the start, a seat has the commitment of whoever took it last. @param {FeedEvent} event */
+const isSeating = ({ type }) => type === "table.seated" || type === "table.seat_taken";
+
+/** Whether the server took a share from this browser and then let it lapse. @param {Folder} folder */
+export function revealIsMissing(folder) {
+  const lapses = folder.events.filter(({ type }) => type === "table.share_lapsed");
+  const lapsed = lapses.map(({ seat }) => shareOf(folder, seat ?? 0).share);
+  return folder.notes.shares.some(({ share, revealed }) => revealed && lapsed.includes(share));
+}
+
 /** Whether the server took a commitment from this browser and did not publish it. @param {Folder} folder */
 export function commitmentIsMissing({ notes, events }) {
   const lobby = lobbyOf(events);
-  const published = lobby.filter(({ type }) => type === "table.seated").map(({ data }) => data.commit);
+  const published = lobby.filter(isSeating).map(({ data }) => data.commit);
   return (
     lobby.length > 0 && notes.shares.some(({ commit, accepted }) => accepted && !published.includes(commit))
   );
@@ -42,7 +52,9 @@ export function commitmentIsMissing({ notes, events }) {
 export function shareOf({ notes, events }, seat) {
   const last = (/** @type {string} */ type) =>
     events.findLast((event) => event.type === type && event.seat === seat);
-  const commit = last("table.seated")?.data.commit;
+  const lobby = lobbyOf(events);
+  const seatings = (lobby.length ? lobby : events).filter(isSeating);
+  const commit = seatings.findLast((event) => event.seat === seat)?.data.commit;
   if (!commit) return { state: "none" };
   const state = last("table.share_lapsed")
     ? "lapsed"

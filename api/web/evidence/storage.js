@@ -22,7 +22,7 @@ const DAY_MS = 24 * 3600 * 1000;
  * @property {number} witnessed How many of them came before or with the end, rather than afterwards.
  * @property {boolean} seated
  * @property {boolean} ended
- * @property {{share: string, commit: string, accepted?: boolean}[]} shares
+ * @property {{share: string, commit: string, accepted?: boolean, revealed?: boolean}[]} shares
  * @property {string[]} keys The first signer seen here, and those that the server has rotated to.
  * @property {{start?: Api["Receipt"], latest?: Api["Receipt"]}} receipts
  * @property {{[kind in "record" | "feed" | "receipt" | "signature" | "commitment"]?: Finding}} findings

@@ -4,7 +4,7 @@ import { redraw } from "../lib/dom.js";
 import { explain } from "../lib/notices.js";
 import { session } from "../lib/session.js";
 import { difference, differenceFromRecord } from "./differences.js";
-import { commitmentIsMissing, lobbyOf, shareOf } from "./shares.js";
+import { commitmentIsMissing, lobbyOf, revealIsMissing, shareOf } from "./shares.js";
 import { checkSigner, note, receiptKeeper } from "./signatures.js";
 import { Folder } from "./storage.js";
 
@@ -108,6 +108,9 @@ export class Witness {
     if (commitmentIsMissing(this.folder)) {
       const text = "The server accepted this browser’s commitment to a share in the dice, but left it out.";
       await note(this.folder, "commitment", { text });
+    } else if (revealIsMissing(this.folder)) {
+      const text = "The server accepted this browser’s share in the dice, but played on without it.";
+      await note(this.folder, "commitment", { text });
     }
   }
 
@@ -153,6 +156,9 @@ export class Witness {
     try {
       await post(`${this.path}/commands`, { type: "table.reveal", share });
       this.#revealed = share;
+      await this.folder.change(({ shares }) => {
+        for (const mine of shares) mine.revealed ||= mine.share === share;
+      });
     } catch (error) {
       if (!(error instanceof Problem) || isPassing(error) || error.status >= 500) throw error;
       this.refusal = explain(error);

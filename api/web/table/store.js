@@ -7,6 +7,12 @@ import { follow, serially } from "../lib/live.js";
 import { ensurePlayer } from "../lib/newcomer.js";
 import { act, explain, notify } from "../lib/notices.js";
 
+/** In the lobby, a seat passed to her is taken by its role, so that she can commit to a share. @param {View} view */
+function roleOnOffer({ status, actions, seats }) {
+  const [offer, another] = actions.filter(({ type }) => type === "table.take_seat");
+  return status === "lobby" && !another && seats.find(({ seat }) => seat === offer?.command.seat)?.role;
+}
+
 /** @param {string} id @param {string | undefined} invite @param {AbortSignal} signal @param {(view: View) => void} changed */
 export async function openTable(id, invite, signal, changed) {
   const path = `/v1/tables/${encodeURIComponent(id)}`;
@@ -80,7 +86,8 @@ export async function openTable(id, invite, signal, changed) {
   const send = (command) =>
     act(async () => {
       await witness.before(command);
-      await post(`${path}/commands`, command);
+      const role = command.type === "table.take_seat" && roleOnOffer(view);
+      await (role ? takeSeat(view, { role }) : post(`${path}/commands`, command));
       await refresh().catch(refused);
     });
 

@@ -14,6 +14,11 @@ import lzma
 from functools import cache
 from pathlib import Path
 
+from domain.audit.reading import read_record
+from domain.audit.verdict import HOLDS, INCOMPLETE, verdict_on
+from domain.audit.verify import verify
+from infra.signing import is_signed
+
 HERE = Path(__file__).parent
 RECORDS, BACKUP, TABLES = "records.jsonl.xz", "backup.zip", "tables.json"
 RELEASES = sorted(path.parent.name for path in HERE.glob(f"*/{RECORDS}"))
@@ -36,3 +41,16 @@ def records(release=None):
 
 def tables(release):
     return json.loads((HERE / release / TABLES).read_text())
+
+
+def require_verified(files):
+    """Every open record must exit 0, and every closed one 3."""
+    for file in files:
+        signed = read_record(file)
+        verdict = verdict_on(signed.record, verify(signed, is_signed))
+        assert verdict.exit_code == (HOLDS if signed.record.secrets_open else INCOMPLETE), (
+            f"The released record of {verdict.table} no longer verifies: "
+            f"{[check for check in verdict.checks if check.status != 'passed']}. "
+            "A changed rule, a new event field or a new option needs a new rules version, and a corrected "
+            "sentence needs its `former_wordings`. docs/rules-versions.md says how."
+        )
