@@ -10,7 +10,6 @@ from types import FrameType
 import uvicorn
 
 from api.application import Application
-from api.http.protocol import JoiningProtocol
 from infra.background import repeat, running
 from infra.errors import SetupError
 from infra.settings import Settings
@@ -59,7 +58,7 @@ async def serve(settings: Settings, host: str, port: int, *, share_port: bool = 
         async with open_app(settings, serving=True) as app, running(repeat(lambda: set_gauges(app), 1)):
             config = uvicorn.Config(
                 Application(app),
-                http=JoiningProtocol,
+                http="httptools",
                 ws="none",
                 lifespan="off",
                 log_config=None,

@@ -49,7 +49,7 @@ class Request(litestar.Request[Any, Any, Any]):
         return f"{self.scope['scheme']}://{host}"
 
     def header(self, name: str, *, is_list: bool = False) -> str | None:
-        """A list may come on several lines. litestar's `headers` would cost a command 4% more."""
+        """A list may come on several lines. litestar's `headers` is too slow for the lean routes."""
         found: bytes | None = (last := self.scope["last_headers"]).get(wanted := name.lower().encode())
         if found is not None and len(last) < len(self.scope["headers"]):
             values = dict.fromkeys(value for given, value in self.scope["headers"] if given == wanted)

@@ -2,6 +2,7 @@
 
 import importlib
 import pkgutil
+from collections.abc import Iterator
 from copy import deepcopy
 from functools import cache
 from types import ModuleType
@@ -32,4 +33,21 @@ def handlers(*, head: bool) -> list[HTTPRouteHandler | Router]:
                 found.append(handler)
             elif isinstance(value, Router):
                 found.append(value)
-    return found
+    return [*_options(found), *found]
+
+
+def _options(found: list[HTTPRouteHandler | Router]) -> Iterator[HTTPRouteHandler]:
+    """litestar's own answer to OPTIONS would name only the methods of a path's first handler."""
+    methods: dict[str, set[str]] = {}
+    for handler in found:
+        if isinstance(handler, HTTPRouteHandler):
+            methods.setdefault(min(handler.paths), {"OPTIONS"}).update(handler.http_methods)
+
+    async def options() -> None:
+        """The headers say it all."""
+
+    for path, allowed in methods.items():
+        headers = {"Allow": ", ".join(sorted(allowed))}
+        yield HTTPRouteHandler(
+            path, http_method="OPTIONS", status_code=204, response_headers=headers, include_in_schema=False
+        )(options)

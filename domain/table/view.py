@@ -177,7 +177,8 @@ def _actions(
         asks = [replace(offer.command, ask=ask(state, seat, offer.command)) for offer in offers]
         stamped = [replace(o, command=c, deadline=deadline) for o, c in zip(offers, asks, strict=True)]
         return stamped + table_actions(table, player)
-    # Offers are most of a view's bytes, and games cache them, so each is encoded once and spliced.
+    # Offers are most of a view's bytes, and games cache them, so each is encoded once and spliced. That
+    # saves 25 µs of a CAIN view's 119, about 6% of a command, and 7 µs or so in the other games.
     between = b'},"deadline":' + _encode(deadline)
     spliced = []
     for offer in offers:

@@ -45,6 +45,13 @@ def test_head_of_a_long_poll_does_not_wait_and_a_read_only_token_may_ask(places)
     assert "HEAD" in ada.request("DELETE", "/v1/games").headers["allow"]
 
 
+def test_options_names_every_method_of_a_path(server):
+    for path, operations in DOCUMENT["paths"].items():
+        allowed = Client(server.url).request("OPTIONS", path.format(id="x", code="x")).headers["allow"]
+        expected = {*map(str.upper, operations), "OPTIONS", *(["HEAD"] if "get" in operations else [])}
+        assert set(allowed.split(", ")) == expected
+
+
 def test_head_of_a_static_file(server):
     head, got = (Client(server.url).request(method, "/docs/assets/start.js") for method in ("HEAD", "GET"))
     assert (head.status_code, head.content, head.headers["etag"]) == (200, b"", got.headers["etag"])

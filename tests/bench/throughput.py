@@ -45,10 +45,13 @@ def measure(deployment, quick):
         release = peers.enter_context(released(deployment.databases, deployment.folder.path / "release"))
         games, contenders = GAMES[:1] if quick else GAMES, []
         for game in games:
-            contenders.append(vespers(deployment, game, "streamed"))
+            # A hunt's players act without being awaited, and seldom need a view that no reply has brought.
+            streams = game != "cain"
+            contenders.append(vespers(deployment, game, "streamed" if streams else "fetched"))
             contenders.append(vespers(release, game, "fetched", f"{game}, release {VERSION}"))
-            if not quick:
+            if streams and not quick:
                 contenders.append(vespers(deployment, game, "fetched", f"{game}, views fetched"))
+            if not quick:
                 contenders.append(vespers(deployment, game, "minimal", f"{game}, return=minimal"))
         contenders.append(peers.enter_context(boardgameio(deployment.databases)))
         if not quick:

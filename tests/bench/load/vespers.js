@@ -71,8 +71,7 @@ class Lane {
     for (const [player, role] of this.roles.entries()) await this.post(player, `${path}/seats`, { role, invite });
     const reply = await this.connection.request("POST", `${path}/commands`, this.headers(0), '{"type":"table.start"}');
     const after = JSON.parse(reply).view.cursor;
-    // A hunt's players act without being awaited.
-    const view = { streamed: this.prefer ? "always" : "turn", minimal: "always" }[this.views];
+    const view = { streamed: "turn", minimal: "always" }[this.views];
     const feeds = [];
     for (const player of this.views === "minimal" ? [0, 1] : [1]) {
       // Only the second player's events are counted.
