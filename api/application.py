@@ -1,16 +1,18 @@
 """The litestar application."""
 
-import os
 import re
+import secrets
+from collections.abc import Iterator
 from functools import lru_cache, partial
 from time import perf_counter
-from typing import Any
+from typing import Any, cast
 
 from anyio import to_thread
 from litestar import Litestar
 from litestar.config.cors import CORSConfig
 from litestar.di import Provide
 from msgspec import json
+from uvicorn.middleware.proxy_headers import ProxyHeadersMiddleware
 
 from api import routes
 from api.http.problems import problem_reply
@@ -90,27 +92,39 @@ def document_bytes(public_url: str | None = None) -> bytes:
     return json.format(json.encode(described), indent=1) + b"\n"
 
 
+def _request_ids() -> Iterator[bytes]:
+    """Random, since a count of requests would betray hidden moves on a quiet server."""
+    while True:
+        yield from secrets.token_bytes(8 * 512).hex(" ", 8).encode().split()
+
+
 class Application:
     """Every request passes here first, whether or not it has a route, to be counted, named and timed."""
 
     def __init__(self, app: App) -> None:
         self._app, self._under_way, cors = app, 0, _cors(app.settings.cors_origins)
         self._litestar = _litestar(routes.handlers(head=True), cors_config=cors, openapi_config=None)
+        self._behind_proxy: Any = ProxyHeadersMiddleware(
+            cast(Any, self._litestar), app.settings.trusted_proxies
+        )
+        self._request_ids = _request_ids()
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
         def send_with_headers(message: Any) -> Any:
             if (headers := message.get("headers")) is not None:
-                headers += (b"x-request-id", request_id.encode()), _NOSNIFF
+                headers += (b"x-request-id", request_id), _NOSNIFF
                 if b"cache-control" not in dict(headers):
                     headers.append(_READ if scope["method"] in ("GET", "HEAD") else _WRITE)
             return send(message)
 
-        # Random, since a count of requests would betray hidden moves on a quiet server.
-        request_id = scope["request_id"] = os.urandom(8).hex()
-        scope["services"], scope["last_headers"], began = self._app, dict(scope["headers"]), perf_counter()
+        began = perf_counter()
+        request_id = scope["request_id"] = next(self._request_ids)
+        given = scope["last_headers"] = dict(scope["headers"])
+        scope["services"] = self._app
         scope["under_way"] = self._under_way = self._under_way + 1
+        forwarded = b"x-forwarded-for" in given or b"x-forwarded-proto" in given
         try:
-            await self._litestar(scope, receive, send_with_headers)
+            await (self._behind_proxy if forwarded else self._litestar)(scope, receive, send_with_headers)
         finally:
             self._under_way -= 1
         operation = getattr(scope.get("route_handler"), "operation_id", None)

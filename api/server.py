@@ -64,7 +64,7 @@ async def serve(settings: Settings, host: str, port: int, *, share_port: bool = 
                 log_config=None,
                 access_log=False,
                 server_header=False,
-                forwarded_allow_ips=settings.trusted_proxies,
+                proxy_headers=False,  # The application reads them, and only when there are any.
                 timeout_keep_alive=75,
                 timeout_graceful_shutdown=SHUTDOWN_SECONDS,
             )

@@ -6,6 +6,7 @@ from collections.abc import Collection
 
 from infra.clock import now
 from infra.postgres import players
+from infra.postgres.batching import Batcher
 from infra.postgres.database import Database
 from infra.postgres.players import Grant
 
@@ -20,7 +21,9 @@ def token_digest(token: str) -> bytes:
 
 class PlayerCache:
     def __init__(self, database: Database) -> None:
-        self._database = database
+        # The cache empties all at once, so its misses come together and can share a query.
+        self._find_grant = Batcher[bytes, Grant | None](database, players.find_grants).ask
+        self._find_names = Batcher[list[str], dict[str, str | None]](database, players.find_names).ask
         self.forget()
 
     def forget(self) -> None:
@@ -36,7 +39,7 @@ class PlayerCache:
     async def grant(self, token: str) -> Grant | None:
         self._expire()
         grants = self._grants
-        grant = grants.get(token) or await players.find_grant(self._database, token_digest(token))
+        grant = grants.get(token) or await self._find_grant(token_digest(token))
         if grant is None or (grant.expires_at is not None and grant.expires_at <= now()):
             return None
         grants[token] = grant
@@ -47,5 +50,5 @@ class PlayerCache:
         self._expire()
         names = self._names
         if missing := [player for player in wanted if player not in names]:
-            names |= dict.fromkeys(missing) | await players.names(self._database, missing)
+            names |= await self._find_names(missing)
         return names

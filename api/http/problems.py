@@ -48,7 +48,7 @@ def problem_reply(request: Any, error: Exception) -> Response[Problem]:
         case HTTPException() if error.status_code < 500:
             found = problem(error.status_code, "malformed", error.detail)
         case _:
-            extra = {"request_id": request.scope["request_id"]}
+            extra = {"request_id": request.scope["request_id"].decode()}
             logging.getLogger("vespers").error("A request failed.", exc_info=error, extra=extra)
             found = problem(500, "internal", "The server failed. Its log has more under this X-Request-Id.")
     if found.status in (429, 503):

@@ -11,6 +11,7 @@ from msgspec import DecodeError, Struct, ValidationError, convert, json
 from msgspec.structs import replace
 
 from domain.kernel.messages import PATTERN_MEANINGS
+from domain.kernel.numbers import read_number
 from services.access import Grant
 from services.app import App
 from services.errors import Malformed, TooLarge
@@ -110,8 +111,8 @@ def decode_body(body: bytes, decoder: json.Decoder[Any]) -> Any:
             if "got `float`" not in str(error):
                 raise
         # To JSON Schema, and to languages with one kind of number, 2.0 is an integer.
-        whole = json.Decoder(float_hook=lambda text: int(n) if (n := float(text)).is_integer() else n)
-        return decoder.decode(json.encode(whole.decode(body)))
+        whole = json.Decoder(float_hook=read_number).decode(body)
+        return decoder.decode(json.encode(whole))
     except ValidationError as error:
         raise Malformed("invalid-body", f"The body is not valid: {explained(error)}") from error
     except UnicodeDecodeError as error:

@@ -221,12 +221,18 @@ async def revoke_token(app: Services, grant: Caller, id: FromPath[str]) -> None:
 
 
 @get("/v1/me/export", operation_id="exportAccount", guards=[Access()], responses={200: reply(AccountExport)})
-async def export_account(app: Services, grant: Caller) -> Stream:
+async def export_account(request: Request, app: Services, grant: Caller) -> Stream:
     """Export your data
 
     Your account, tokens, webhooks, campaigns and characters, with your own view and feed of each table.
     """
     account = account_view(await managed_account(app, grant))
+    headers = {
+        "cache-control": "no-store",
+        "content-disposition": 'attachment; filename="vespers-export.json"',
+    }
+    if request.method == "HEAD":  # A download manager's probe should not use up an export.
+        return Stream([], media_type="application/json", headers=headers)
     app.limits.count("exports", grant.player, EXPORTS_PER_MINUTE, 60)
     described = [tokens.describe(token, grant) for token in await tokens.tokens_of(app, grant)]
     known = {
@@ -237,10 +243,6 @@ async def export_account(app: Services, grant: Caller) -> Stream:
         "campaigns": await export_campaigns(app, grant.player),
     }
     lists = {"webhooks": _her_webhooks(app, grant), "tables": export.her_tables(app, grant)}
-    headers = {
-        "cache-control": "no-store",
-        "content-disposition": 'attachment; filename="vespers-export.json"',
-    }
     return Stream(_in_pieces(known, lists), media_type="application/json", headers=headers)
 
 

@@ -29,7 +29,7 @@ from services.streams.idempotency import request_key
 from services.tables import creation, search, seating
 from services.tables.commands import run_command
 from services.tables.search import LobbyFilter, TableSummary
-from services.tables.views import view_after_change, view_of
+from services.tables.views import view_of
 
 _EVENTS = [*TABLE_EVENTS, *(event for game in GAMES.values() for event in game.events)]
 # The document publishes each route module's `UNIONS` under these names.
@@ -213,6 +213,6 @@ async def send_command(request: Request) -> ASGIResponse:
     stored = await run_command(app, id, visitor, command, key)
     if (prefer := request.header("Prefer", is_list=True)) and _MINIMAL.search(prefer):
         return ASGIResponse(status_code=204, headers={"preference-applied": "return=minimal"})
-    view = await view_after_change(app, stored.head, visitor.player)
+    view = await view_of(app, stored.head, visitor.player)
     events = visible(stored.entries, id, view.you.seat if view.you else 0)
     return Encoded(encode(CommandResult(events, view)))

@@ -46,8 +46,9 @@ class Action(Struct, frozen=True, omit_defaults=True, dict=True):
     @cached_property
     def around_ask(self) -> tuple[bytes, bytes]:
         """An offer's JSON up to its command's `ask`, and from after its `deadline`."""
-        before, _, after = _encode(self).partition(b'},"deadline":null')
-        return before + b',"ask":', after
+        whole = _encode(self)
+        cut = len(_encode({"type": self.type, "label": self.label, "command": self.command})) - len("}}")
+        return whole[:cut] + b',"ask":', whole[cut + len('},"deadline":null') :]
 
 
 def offer(

@@ -52,6 +52,7 @@ class Process:
         self._user = user
         self._stop_signal = stop_signal
         self._child: subprocess.Popen[bytes] | None = None
+        self._asked_to_stop: subprocess.Popen[bytes] | None = None
         self._log_start = 0
 
     def __enter__(self) -> Self:
@@ -139,10 +140,16 @@ class Process:
         finally:
             self.stop()
 
-    def stop(self) -> None:
-        if self._child is not None and self.running:
+    def ask_to_stop(self) -> None:
+        """Only once, since a second signal would cut its shutdown short."""
+        if self._child is not None and self.running and self._child is not self._asked_to_stop:
+            self._asked_to_stop = self._child
             self._child.send_signal(self._stop_signal)
             self._child.send_signal(signal.SIGCONT)
+
+    def stop(self) -> None:
+        self.ask_to_stop()
+        if self._child is not None:
             with suppress(subprocess.TimeoutExpired):
                 self._child.wait(_STOP_SECONDS)
         self.kill()

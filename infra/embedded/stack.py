@@ -127,6 +127,8 @@ def running_stack(
         apis = [_Api(number, address, folder, api_env, quiet) for number in range(1, processes + 1)]
         for api in apis:
             started.push(api).launch()
+        for api in apis:
+            started.callback(api.ask_to_stop)  # All together, before any is waited for.
         for process in (*apis, worker):
             process.wait_ready()
         started.enter_context(supervised([*stores, worker, *apis]))

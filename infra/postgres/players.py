@@ -1,5 +1,3 @@
-from collections.abc import Collection
-
 from msgspec import Struct
 
 from infra.postgres.database import Connection, Database
@@ -96,15 +94,19 @@ async def delete_other_tokens(connection: Connection, kept: Grant) -> None:
     await connection.execute("DELETE FROM tokens WHERE player = $1 AND id <> $2", kept.player, kept.id)
 
 
-async def find_grant(database: Database, digest: bytes) -> Grant | None:
-    row = await database.fetchrow(
-        f"""SELECT {GRANT_COLUMNS} FROM tokens WHERE hash = $1
+async def find_grants(connection: Connection, digests: list[bytes]) -> list[Grant | None]:
+    rows = await connection.fetch(
+        f"""SELECT hash, {GRANT_COLUMNS} FROM tokens WHERE hash = ANY($1)
         AND EXISTS (SELECT FROM players WHERE players.id = tokens.player AND disabled_at IS NULL)""",
-        digest,
+        digests,
     )
-    return None if row is None else Grant(**row)
+    found = {digest: Grant(**dict(zip(Grant.__struct_fields__, rest, strict=True))) for digest, *rest in rows}
+    return [found.get(digest) for digest in digests]
 
 
-async def names(database: Database, players: Collection[str]) -> dict[str, str]:
-    rows = await database.fetch("SELECT id, name FROM players WHERE id = ANY($1)", list(players))
-    return {row["id"]: row["name"] for row in rows}
+async def find_names(connection: Connection, groups: list[list[str]]) -> list[dict[str, str | None]]:
+    """The names of each group of players. A deleted account has none."""
+    wanted = [player for group in groups for player in group]
+    rows = await connection.fetch("SELECT id, name FROM players WHERE id = ANY($1)", wanted)
+    found = {row["id"]: row["name"] for row in rows}
+    return [{player: found.get(player) for player in group} for group in groups]

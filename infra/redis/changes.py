@@ -9,6 +9,9 @@ from msgspec import json
 from redis.asyncio import Redis
 from redis.exceptions import RedisError
 
+# A node that hears only itself publishes less often. One that joins it waits this long at most, once.
+ALONE_SECONDS = 0.2
+
 _decode = json.Decoder(dict[str, int]).decode
 
 
@@ -30,7 +33,9 @@ class ChangeChannel:
         await self._has_unsent.wait()
         self._has_unsent.clear()
         changes, self._unsent = self._unsent, {}
-        await self._redis.publish(self._channel, self._node + json.encode(changes))
+        listeners = await self._redis.publish(self._channel, self._node + json.encode(changes))
+        if self.connected and listeners == 1:
+            await asyncio.sleep(ALONE_SECONDS)
 
     async def send_remaining(self) -> None:
         if self._unsent:
