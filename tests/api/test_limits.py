@@ -64,3 +64,9 @@ def test_the_request_rate_holds_across_nodes(deploy):
     eventually(refused_by_the_other_node)
     ok(bea.get("/v1/me"))
     ok(ada.get("/health"))
+
+
+def test_asking_for_an_exports_headers_does_not_use_up_an_export(limited):
+    ada = Client.register(limited.url)
+    assert [ada.request("HEAD", "/v1/me/export").status_code for _ in range(7)] == [200] * 7
+    assert ok(ada.get("/v1/me/export"))["account"]["id"] == ada.id

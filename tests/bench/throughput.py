@@ -43,23 +43,25 @@ def measure(deployment, quick):
     install_peer()
     with ExitStack() as peers:
         release = peers.enter_context(released(deployment.databases, deployment.folder.path / "release"))
-        games, contenders = GAMES[:1] if quick else GAMES, []
+        games, contenders, variants = GAMES[:1] if quick else GAMES, [], []
         for game in games:
             # A hunt's players act without being awaited, and seldom need a view that no reply has brought.
             streams = game != "cain"
             contenders.append(vespers(deployment, game, "streamed" if streams else "fetched"))
-            contenders.append(vespers(release, game, "fetched", f"{game}, release {VERSION}"))
+            variants.append(vespers(release, game, "fetched", f"{game}, release {VERSION}"))
             if streams and not quick:
-                contenders.append(vespers(deployment, game, "fetched", f"{game}, views fetched"))
+                variants.append(vespers(deployment, game, "fetched", f"{game}, views fetched"))
             if not quick:
-                contenders.append(vespers(deployment, game, "minimal", f"{game}, return=minimal"))
+                variants.append(vespers(deployment, game, "minimal", f"{game}, return=minimal"))
         contenders.append(peers.enter_context(boardgameio(deployment.databases)))
         if not quick:
             contenders.append(peers.enter_context(boardgameio()))
         print(f"| Tables | Server | {' | '.join(title for title, _ in COLUMNS.values())} |")
         print("|---" * (len(COLUMNS) + 2) + "|")
         plan = {1: (1, 1), 64: (3, 1.5)} if quick else {1: (5, 2), 64: (5, 3), 256: (3, 3)}
-        at = {tables: _compare(contenders, tables, *rounds) for tables, rounds in plan.items()}
+        # By name, so that a game's rows run next to each other and meet the same machine.
+        everyone = sorted([*contenders, *variants], key=lambda contender: contender.name)
+        at = {n: _compare(everyone if n == 64 else contenders, n, *rounds) for n, rounds in plan.items()}
     ratios = {
         name: round(one["commands_per_s"] / at[64][PEER]["commands_per_s"], 2) for name, one in at[64].items()
     }

@@ -28,7 +28,10 @@ window.fetch = async (...request) => {
   return response;
 };
 window.EventSource = class extends EventSource {
-  constructor(url) { super(url); this.addEventListener("message", ({ data }) => { window.streamed += data }) }
+  constructor(url) {
+    super(url);
+    for (const kind of ["message", "view"]) this.addEventListener(kind, ({ data }) => { streamed += data });
+  }
 };
 """
 

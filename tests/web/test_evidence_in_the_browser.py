@@ -149,6 +149,7 @@ def with_another_die(record):
     next(event for event in record["events"] if event["rolls"])["rolls"][0]["dice"][0] = 7
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("route", "change", "words"),
     [

@@ -21,7 +21,12 @@ window.fetch = async (...request) => {
 window.EventSource = class extends EventSource {
   constructor(url) {
     super(url);
-    this.addEventListener("open", () => { window.listening = true; });
+    // The page fetches its view once more when the stream opens, and a move must not race with that.
+    this.addEventListener("open", () => {
+      const before = heard.length;
+      window.listening = () => heard.slice(before).some((text) => text.startsWith('{"id":'));
+    });
+    this.addEventListener("view", ({ data }) => heard.push(`viewed ${data}`));
     this.addEventListener("message", ({ data }) => heard.push(`streamed ${data}`));
   }
 };
@@ -185,7 +190,8 @@ def test_nothing_that_reaches_the_guard_depends_on_where_a_hidden_novice_is(serv
         players[0].send(table, "table.start")
         for visitor in visitors:
             visitor.page.goto("about:blank")
-            visitor.go(f"#/table/{table['id']}").page.wait_for_function("() => window.listening")
+            visitor.go(f"#/table/{table['id']}").page.wait_for_function("() => window.listening?.()")
+            visitor.page.wait_for_function("() => heard.some((text) => text.includes('vespers-receipt'))")
         for _ in range(2):
             run = offer(players[0].view(table), "Run")
             unseen = [route["path"] for route in run["help"]["routes"] if not route.get("seen")]
@@ -204,9 +210,10 @@ def test_nothing_that_reaches_the_guard_depends_on_where_a_hidden_novice_is(serv
 
 
 def witnessed(visitor, table):
-    """Her page and every message, less the table's id and invite, tickets, times and seals (keyed hashes)."""
+    """Her page and every message, less ids, invites, tickets, times, seals, and the signatures over them."""
     varying = re.compile(
-        rf'{table["id"]}|{table["invite"]}|"ticket":"[^"]*"|\b[0-9a-f]{{64}}\b|\d{{4}}-\d\d-\d\dT[\d:.]+Z'
+        rf'{table["id"]}|{table["invite"]}|"ticket":"[^"]*"|\b([0-9a-f]{{64}}){{1,2}}\b|'
+        r"\d{4}-\d\d-\d\dT[\d:.]+Z"
     )
     visitor.page.wait_for_function("() => heard.some((text) => /^streamed .*the guards move/.test(text))")
     return {
