@@ -4,6 +4,7 @@ import { actionButton, offered } from "../lib/actions.js";
 import { dialog } from "../lib/dialog.js";
 import { h } from "../lib/dom.js";
 import { catalogue, emblem } from "../lib/games.js";
+import { dock, raisedPane } from "../table/dock.js";
 import { gathering, joining } from "../table/gathering.js";
 import { menu, PRESSING, votes } from "../table/managing.js";
 import { isMyTurn, seatList, statusBar } from "../table/seats.js";
@@ -52,8 +53,9 @@ export async function open({ args, query, signal, title }) {
           joining(table, info, game, sit),
           waiting ? [gathering(table, info), game.lobby(table)] : game.render(table),
         ),
-        h("div.table-side", !waiting && seatList(view), story(table), evidenceHint(witness)),
+        h("div.table-side", !waiting && seatList(view), story(table, raisedPane()), evidenceHint(witness)),
       ),
+      dock(table),
     );
   };
 }

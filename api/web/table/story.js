@@ -4,6 +4,7 @@ import { dice } from "../lib/dice.js";
 import { h } from "../lib/dom.js";
 import { remember } from "../lib/memory.js";
 import { optionsOf } from "../lib/schema.js";
+import { isChat, watchFor } from "./unread.js";
 
 const PAGE = 200;
 
@@ -14,7 +15,7 @@ const lines = new WeakMap();
 
 /** @param {Line} event */
 function line(event) {
-  const said = ["table.said", "campaign.said"].includes(event.type);
+  const said = isChat(event);
   const privacy = event.type.startsWith("campaign.") ? "Game masters only" : said ? "Whisper" : "Secret";
   const secret = event.public_n === null;
   const described =
@@ -24,6 +25,8 @@ function line(event) {
       {
         key: event.n,
         "data-type": event.type,
+        "data-n": event.n,
+        mounted: said ? (/** @type {Element} */ element) => watchFor(event, element) : undefined,
         class: { said, secret, aside: !said && event.type.startsWith("table.") },
       },
       secret && h("span.badge.secret", privacy),
@@ -34,26 +37,33 @@ function line(event) {
   return described;
 }
 
-/** @param {Table} table */
-export function story(table) {
+/** @param {Table} table @param {"story" | "chat" | null} [raised] What to lay over the game, on a phone. */
+export function story(table, raised) {
   const chats = offered(table.view, "table.say").map((action) => chat(table, action));
-  return chronicle(table.events, table.view.feed, chats);
+  return chronicle(table.events, table.view.feed, chats, raised);
 }
 
-/** The events of a table or a campaign. @param {Line[]} events @param {string} feed @param {Child} foot */
-export function chronicle(events, feed, foot) {
-  const shown = remember("story", { from: Infinity });
+/**
+ * The events of a table or a campaign.
+ * @param {Line[]} all @param {string} feed @param {Child} foot @param {"story" | "chat" | null} [raised]
+ */
+export function chronicle(all, feed, foot, raised) {
+  const chatOnly = raised === "chat";
+  const events = chatOnly ? all.filter(isChat) : all;
+  const shown = remember(chatOnly ? "chat lines" : "story", { from: Infinity });
   shown.from = Math.min(shown.from, Math.max(0, events.length - PAGE));
   const earlier = () => {
     shown.from = Math.max(0, shown.from - PAGE);
   };
   return h(
     "section.story.parchment",
-    h("h2", { id: "story-title" }, "The story so far"),
+    { class: { raised } },
+    h("h2", { id: "story-title" }, chatOnly ? "Chat" : "The story so far"),
     h(
       "div.story-scroll",
       { role: "log", tabindex: 0, "aria-labelledby": "story-title" },
       h("ol", { key: feed }, events.slice(shown.from).map(line)),
+      chatOnly && !events.length && h("p.empty", "Nobody has said anything yet."),
       shown.from > 0 && h("button.quiet", { type: "button", onclick: earlier }, "Show earlier"),
     ),
     foot,

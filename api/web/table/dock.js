@@ -1,0 +1,125 @@
+// On a narrow screen, the bar at the foot of every table: what just happened to her, and one tap to her
+// decision, the story and the chat. The last two rise over the game, which keeps its place.
+import { dice } from "../lib/dice.js";
+import { h, redraw } from "../lib/dom.js";
+import { remember } from "../lib/memory.js";
+import { isMyTurn } from "./seats.js";
+import { isChat, markRead, unread } from "./unread.js";
+
+// The width at which styles/table.css has one column.
+const narrow = matchMedia("(max-width: 60rem)");
+narrow.addEventListener("change", redraw);
+
+/** The table’s own events concern everyone, but for these. */
+const ROUTINE = /^table\.(share_|spectator_|invite_)/;
+
+/** @typedef {"story" | "chat"} Pane */
+
+const state = () => remember("dock", { raised: /** @type {Pane | null} */ (null) });
+
+/** What covers the game, if anything. */
+export const raisedPane = () => (narrow.matches ? state().raised : null);
+
+/** @param {FeedEvent} event @param {number} seat */
+function concerns(event, seat) {
+  if (event.type.startsWith("table.")) return !ROUTINE.test(event.type);
+  return !seat || event.seat === seat || event.public_n === null || event.data.seats?.includes(seat);
+}
+
+/** The last event that concerns her, and the dice that its command rolled for her. @param {Table} table */
+function latest({ view, events }) {
+  const seat = view.you?.seat ?? 0;
+  const event = events.findLast((event) => !isChat(event) && concerns(event, seat));
+  const rolled = events.findLast((other) => other.at === event?.at && other.rolls.length && concerns(other, seat));
+  return { event, rolls: rolled?.rolls ?? [] };
+}
+
+/** @param {Pane | null} pane @param {() => void} [then] Runs once the page has been drawn again. */
+function raise(pane, then) {
+  state().raised = pane;
+  redraw();
+  if (then) setTimeout(then);
+}
+
+/** A game lights the panel that waits for her. With none, she is taken to its first form, or the top. */
+function showDecision() {
+  const game = document.querySelector(".table-layout > :first-child");
+  const decision = game?.querySelector(".panel.lit") ?? game?.querySelector("form");
+  if (decision) decision.scrollIntoView({ block: "nearest" });
+  else scrollTo(0, 0);
+  /** @type {HTMLElement | null | undefined} */ ((decision ?? game)?.closest('[tabindex="-1"]'))?.focus({
+    preventScroll: true,
+  });
+}
+
+/** @param {number} [n] The event to bring into view; by default, the last. */
+function showStory(n) {
+  const log = /** @type {HTMLElement} */ (document.querySelector(".story-scroll"));
+  log.focus({ preventScroll: true });
+  log.scrollTop = 0;
+  log.querySelector(`[data-n="${n}"]`)?.scrollIntoView({ block: "nearest" });
+}
+
+/** @param {Table} table */
+function news(table) {
+  const { event, rolls } = latest(table);
+  const { outcome } = table.view;
+  const onclick = () => (outcome ? raise(null, () => scrollTo(0, 0)) : raise("story", () => showStory(event?.n)));
+  return (
+    event &&
+    h(
+      "button.news",
+      { type: "button", "aria-label": "What just happened", "aria-describedby": "dock-news", onclick },
+      h(
+        "span",
+        { id: "dock-news" },
+        rolls.map((roll) => dice(roll.dice, roll.sides, () => `roll-${roll.label}`)),
+        outcome?.text ?? event.text,
+      ),
+    )
+  );
+}
+
+/** Call it on a wide screen too, where it draws nothing but notes what she has read. @param {Table} table */
+export function dock(table) {
+  const raised = raisedPane();
+  if (raised === "chat") markRead(table);
+  const waiting = unread(table);
+  if (!narrow.matches) return null;
+  const myTurn = isMyTurn(table.view);
+  const whispered = waiting.some((event) => event.public_n === null);
+  const tab = (/** @type {Pane} */ pane, /** @type {Child} */ label) =>
+    h(
+      "button",
+      {
+        type: "button",
+        "aria-expanded": `${raised === pane}`,
+        onclick: () => (raised === pane ? raise(null) : raise(pane, () => showStory(pane === "chat" ? waiting[0]?.n : 0))),
+      },
+      label,
+    );
+  return h(
+    "nav.dock",
+    { "aria-label": "At this table" },
+    !raised && news(table),
+    h(
+      "div.tabs",
+      h(
+        "button",
+        { type: "button", class: { primary: myTurn }, onclick: () => raise(null, showDecision) },
+        myTurn ? "Your turn" : "Game",
+      ),
+      tab("story", "Story"),
+      tab("chat", [
+        "Chat",
+        waiting.length > 0 &&
+          h(
+            "span.badge",
+            { class: whispered ? "secret" : "lit" },
+            waiting.length,
+            h("span.unseen", whispered ? " unread, with a whisper" : " unread"),
+          ),
+      ]),
+    ),
+  );
+}
