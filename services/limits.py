@@ -1,3 +1,4 @@
+from asyncio import sleep
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -21,6 +22,11 @@ class Limits:
     def count(self, what: str, who: str, limit: int, seconds: int) -> None:
         if self._settings.limited and (wait := self._rates.take(f"{what}:{who}", limit, seconds)):
             raise OverLimit("rate-limit", f"The limit is {limit} {what} in {seconds} seconds.", wait)
+
+    async def pace(self, what: str, who: str, per_second: int) -> None:
+        """Waits instead of refusing, for work whose amount may be a secret from whoever is asking."""
+        if self._settings.limited and (wait := self._rates.take(f"{what}:{who}", per_second, 1)):
+            await sleep(wait)
 
     def count_request(self, who: str) -> None:
         self.count("requests", who, self._settings.request_limit, REQUEST_WINDOW)

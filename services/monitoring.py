@@ -14,7 +14,7 @@ from rq import Queue
 from infra import metrics
 from infra.clock import now
 from infra.errors import Unavailable
-from infra.postgres import streams
+from infra.postgres.due import count_due
 from services.app import App
 
 QUEUES = ("timers", "webhooks")
@@ -58,7 +58,7 @@ async def exposition(app: App) -> bytes:
         families += await _from_redis(app)
         reachable["redis"] = True
     with suppress(Unavailable):
-        due = await streams.count_due(app.database, now())
+        due = await count_due(app.database, now())
         families.append(
             GaugeMetricFamily("vespers_due_streams", "Tables and campaigns awaiting a worker.", due)
         )

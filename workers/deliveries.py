@@ -1,30 +1,29 @@
-"""Webhook deliveries. A job only starts a task on the lasting event loop, so no receiver holds up rq."""
+"""Webhook deliveries."""
 
 import asyncio
-import logging
 import secrets
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
+from functools import partial
 
 from msgspec.structs import astuple
 
 from domain.table.registry import NotInstalled
 from infra.background import repeat, running
 from infra.clock import now
-from infra.errors import Unavailable
 from infra.outgoing.guard import read_networks
 from infra.outgoing.sender import Sender, open_sender
 from infra.postgres import outbox
 from infra.postgres.outbox import Lease
 from services.app import App
 from services.deliveries import attempts
-
-log = logging.getLogger("vespers")
+from workers.lanes import Lanes
 
 LEASE_MS = 5000
 RENEW_SECONDS = 1
 # Each holds a socket, and a process may have as few as 1,024 files.
 MOST_AT_ONCE = 600
+MOST_PER_PLAYER = 50
 BATCH = 100
 # After this long a delivery makes way, and its webhook goes to the back of the line.
 TURN_MS = 2000
@@ -34,40 +33,40 @@ class Deliveries:
     def __init__(self, app: App, sender: Sender) -> None:
         self._app = app
         self._sender = sender
-        self._running: dict[asyncio.Task[None], Lease] = {}
+        self._lanes = Lanes(width=MOST_PER_PLAYER, most_at_once=MOST_AT_ONCE)
+        self._held: set[Lease] = set()
         # Timers share the pool, and must never queue behind deliveries.
         self._database_turn = asyncio.Semaphore(max(1, app.settings.database_connections // 3))
 
     async def claim(self) -> list[str]:
-        room = min(BATCH, MOST_AT_ONCE - len(self._running))
-        leases = await outbox.lease_due(self._app.database, _token(), now(), now() + LEASE_MS, room)
-        return [" ".join(astuple(lease)) for lease in leases]
+        room, database = min(BATCH, self._lanes.room), self._app.database
+        leased = await outbox.lease_due(
+            database, _token(), now(), now() + LEASE_MS, room, self._lanes.backed_up
+        )
+        return [" ".join((*astuple(lease), owner)) for lease, owner in leased]
 
     async def start(self, due: list[str]) -> None:
-        """Leases beyond this worker's room run out, and are claimed again."""
-        for claimed in due[: MOST_AT_ONCE - len(self._running)]:
-            offered = Lease(*claimed.split())
-            lease = Lease(offered.stream, offered.webhook, _token())
-            task = asyncio.create_task(self._run(offered, lease))
-            self._running[task] = lease
-            task.add_done_callback(self._running.pop)
+        """The lease of a webhook that waits long in its lane runs out, and another worker may claim it."""
+        for claimed in due:
+            stream, webhook, token, *owner = claimed.split()  # The jobs of 0.1.0 name no owner.
+            self._lanes.add("".join(owner), webhook, partial(self._run, Lease(stream, webhook, token)))
 
     async def renew(self) -> None:
-        if self._running:
-            await outbox.renew(self._app.database, list(self._running.values()), now() + LEASE_MS)
+        if self._held:
+            await outbox.renew(self._app.database, list(self._held), now() + LEASE_MS)
 
     async def cancel(self) -> None:
-        for task in self._running:
-            task.cancel()
-        await asyncio.gather(*self._running, return_exceptions=True)
+        await self._lanes.aclose()
 
-    async def _run(self, offered: Lease, lease: Lease) -> None:
+    async def _run(self, offered: Lease) -> None:
+        """If it fails, the lease runs out, and delivery goes on from the last attempt that was recorded."""
+        lease = Lease(offered.stream, offered.webhook, _token())
+        self._held.add(lease)
         try:
-            await self._deliver(offered, lease)
-        except (Unavailable, NotInstalled):
-            pass  # The lease runs out, and delivery goes on from the last attempt that was recorded.
-        except Exception:
-            log.exception("A webhook could not be delivered.", extra={"webhook": lease.webhook})
+            with suppress(NotInstalled):
+                await self._deliver(offered, lease)
+        finally:
+            self._held.remove(lease)
 
     async def _deliver(self, offered: Lease, lease: Lease) -> None:
         app, database = self._app, self._app.database

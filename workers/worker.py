@@ -1,6 +1,7 @@
 """A worker process: rq on the main thread, and beside it one lasting event loop for everything else."""
 
 import signal
+import sys
 import threading
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
@@ -18,6 +19,9 @@ from infra.settings import Settings
 from services.app import open_app
 from workers.dispatcher import dispatch
 from workers.queues import WorkQueue, open_queues
+
+# The event loop waits this long for a thinking bot's thread after every system call. Python's own is 5 ms.
+SWITCH_SECONDS = 0.0005
 
 # rq calls jobs by name, so they find their surroundings here.
 _surroundings: tuple[BlockingPortal, dict[str, WorkQueue]]
@@ -65,6 +69,7 @@ def run_worker(settings: Settings) -> None:
             stopping.set()
             raise SystemExit
 
+    sys.setswitchinterval(SWITCH_SECONDS)
     redis = sync_redis(settings.redis_url)
     with (
         start_blocking_portal(backend_options={"use_uvloop": True}) as portal,

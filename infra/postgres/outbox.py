@@ -18,22 +18,26 @@ class Lease(Struct, frozen=True):
     token: str
 
 
-async def lease_due(database: Database, token: str, now: int, until: int, most: int) -> list[Lease]:
+async def lease_due(
+    database: Database, token: str, now: int, until: int, most: int, except_owners: list[str]
+) -> list[tuple[Lease, str]]:
+    """Each with its owner."""
     rows = await database.fetch(
         """WITH due AS MATERIALIZED (
             SELECT stream, id FROM webhooks
             WHERE disabled IS NULL AND (head > cursor OR again_until > again_after)
-              AND not_before <= $2 AND leased_until <= $2
+              AND not_before <= $2 AND leased_until <= $2 AND player <> ALL($5)
             ORDER BY not_before LIMIT $4 FOR NO KEY UPDATE SKIP LOCKED
         )
         UPDATE webhooks w SET lease = $1, leased_until = $3 FROM due
-        WHERE w.stream = due.stream AND w.id = due.id RETURNING w.stream, w.id""",
+        WHERE w.stream = due.stream AND w.id = due.id RETURNING w.stream, w.id, w.player""",
         token,
         now,
         until,
         most,
+        except_owners,
     )
-    return [Lease(stream, id_, token) for stream, id_ in rows]
+    return [(Lease(stream, id_, token), owner) for stream, id_, owner in rows]
 
 
 async def take_over(database: Database, offered: Lease, token: str, until: int) -> Subscription | None:

@@ -73,26 +73,3 @@ async def command_with_key(database: Database, stream: str, player: str, key: st
         key,
     )
     return None if row is None else StoredCommand(**{**row, "body": Raw(row["body"])})
-
-
-async def count_due(database: Database, now: int) -> int:
-    count: int = await database.fetchval("SELECT count(*) FROM streams WHERE due_at <= $1", now)
-    return count
-
-
-async def lease_due(database: Database, now: int, until: int, most: int) -> list[str]:
-    """Claims due streams for a while. An append ends the lease; a lost job lets it run out."""
-    rows = await database.fetch(
-        """UPDATE streams SET leased_until = $2 WHERE id = ANY(ARRAY(
-            SELECT id FROM streams WHERE due_at <= $1 AND (leased_until IS NULL OR leased_until <= $1)
-            ORDER BY due_at LIMIT $3 FOR UPDATE SKIP LOCKED
-        )) RETURNING id""",
-        now,
-        until,
-        most,
-    )
-    return [row["id"] for row in rows]
-
-
-async def extend_lease(database: Database, stream: str, until: int) -> None:
-    await database.execute("UPDATE streams SET leased_until = $2 WHERE id = $1", stream, until)

@@ -16,26 +16,27 @@ from services.app import open_app
 from services.tables.storing import store
 
 TURN_SECONDS = 3600
-HOST = Actor("ply_bench")
+# As many as one player may host.
+TABLES_PER_HOST = 100
 
 
-async def table_due_at(app, due):
+async def table_due_at(app, due, host):
     """Stored as if started an hour before `due`, which no client could arrange to the millisecond."""
     table_id, began = ids.new_id(ids.TABLE), due - TURN_SECONDS * 1000
-    setup = Setup(host=HOST.player, turn_seconds=TURN_SECONDS)
+    setup = Setup(host=host.player, turn_seconds=TURN_SECONDS)
     decision = create(GAMES["run-nun-run"], setup, secrets.token_bytes(32), began)
-    head = (await store(app, table_id, None, decision, HOST, Create())).head
+    head = (await store(app, table_id, None, decision, host, Create())).head
     for command in (Sit("nun"), Start()):
         head = (
-            await store(app, table_id, head, decide(head.state, HOST, command, began), HOST, command)
+            await store(app, table_id, head, decide(head.state, host, command, began), host, command)
         ).head
     return table_id, head.position.version
 
 
 async def lateness(app, dues):
     pending = {}
-    for due in dues:
-        table_id, version = await table_due_at(app, due)
+    for number, due in enumerate(dues):
+        table_id, version = await table_due_at(app, due, Actor(f"ply_bench{number // TABLES_PER_HOST}"))
         pending[table_id] = due, version
     late = []
     async with app.redis.pubsub(ignore_subscribe_messages=True) as changes, asyncio.timeout(120):
