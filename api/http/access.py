@@ -22,6 +22,7 @@ class Access:
     narrow: bool = False
     read_only: bool = False
     tickets: bool = False
+    path_value: re.Pattern[str] = PATH_VALUE
 
     async def __call__(self, request: Any, handler: object = None) -> None:
         """A lean route has this as its `before_request`, since litestar copies the handler for each guard."""
@@ -33,7 +34,7 @@ class Access:
         finally:
             app.limits.count_request(request.grant.player if request.grant else request.address)
         for name, value in request.path_params.items():
-            if not PATH_VALUE.fullmatch(value):
+            if not self.path_value.fullmatch(value):
                 raise NotFound("not-found", f"The {name} in this path is not one that this server hands out.")
 
     async def _grant(self, request: Request) -> Grant | None:

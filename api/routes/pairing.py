@@ -1,5 +1,6 @@
 """Giving a virtual tabletop a narrow token without anyone pasting a secret."""
 
+import re
 from typing import Annotated
 
 from litestar import delete, get, post
@@ -17,6 +18,9 @@ from services.accounts.pairing import PairingStatus
 from services.accounts.tokens import Scope
 
 MAX_ORIGIN = 300
+
+# The document gives the pattern to send. A program may also pass on a code just as it was typed.
+_BY_TYPED_CODE = Access(path_value=re.compile(r"[A-Za-z0-9_ -]{1,80}"))
 
 
 class NewPairing(Input, frozen=True):
@@ -89,11 +93,11 @@ async def start_pairing(app: Services, request: Request, data: JSONBody[NewPairi
     )
 
 
-@get("/v1/pairings/{code:str}", operation_id="getPairing", guards=[Access()])
+@get("/v1/pairings/{code:str}", operation_id="getPairing", guards=[_BY_TYPED_CODE])
 async def get_pairing(app: Services, request: Request, grant: Caller, code: FromPath[str]) -> PendingPairing:
     """See who asks to pair
 
-    The code's case and dash do not matter. Wrong codes are limited per player and per address.
+    The code's case, dash and spaces do not matter. Wrong codes are limited per player and per address.
     """
     found = await pairing.look_up(app, grant, request.address, code)
     return PendingPairing(
@@ -104,7 +108,7 @@ async def get_pairing(app: Services, request: Request, grant: Caller, code: From
 @post(
     "/v1/pairings/{code:str}/approval",
     operation_id="approvePairing",
-    guards=[Access()],
+    guards=[_BY_TYPED_CODE],
     status_code=204,
     errors=(409,),
     example=PairingApproval(table="tbl_0123456789abcdef0123"),
@@ -121,7 +125,7 @@ async def approve_pairing(
     await pairing.approve(app, grant, request.address, code, scope)
 
 
-@delete("/v1/pairings/{code:str}", operation_id="denyPairing", guards=[Access()])
+@delete("/v1/pairings/{code:str}", operation_id="denyPairing", guards=[_BY_TYPED_CODE])
 async def deny_pairing(app: Services, request: Request, grant: Caller, code: FromPath[str]) -> None:
     """Refuse a pairing
 
@@ -142,6 +146,7 @@ async def claim_pairing(app: Services, data: JSONBody[PairingClaim]) -> PairingR
     """Claim a pairing's token
 
     `pending` until the player answers. Once the token has been handed over, or the code has expired, 404.
+    A client that polls much faster than `poll_seconds` gets 429 instead of `pending`.
     """
     found, issued = await pairing.claim(app, data.secret)
     return PairingResult(found.status, minted(*issued) if issued else None)

@@ -19,6 +19,8 @@ from services.player_cache import token_digest
 
 LIFETIME_MS = 10 * 60 * 1000
 POLL_SECONDS = 2
+# More than one, since a program's tabs may wait on one code together.
+CLAIMS_PER_POLL = 3
 STARTS_PER_MINUTE = 30
 
 # Without vowels or digits, a code spells no word and has no look-alikes.
@@ -26,7 +28,7 @@ _LETTERS = "BCDFGHJKLMNPQRSTVWXZ"
 
 
 def _canonical(code: str) -> str:
-    letters = code.replace("-", "").upper()
+    letters = code.replace("-", "").replace(" ", "").upper()
     return f"{letters[:4]}-{letters[4:]}"
 
 
@@ -90,6 +92,8 @@ async def claim(app: App, secret: str) -> tuple[PairingRow, tuple[Grant, str] | 
     pairing = await pairings.by_secret(app.database, token_digest(secret), now())
     if pairing is None:
         raise _no_such_pairing()
+    if pairing.status == "pending":
+        app.limits.count("claims of one pairing", pairing.code, CLAIMS_PER_POLL, POLL_SECONDS)
     if pairing.player is None:
         return pairing, None
     scope = Scope(pairing.read_only, pairing.table_id, pairing.campaign_id, pairing.token_seconds)

@@ -1,3 +1,7 @@
+from urllib.parse import quote
+
+import pytest
+
 from tests.support.accounts import approve, claim, done, start_pairing
 from tests.support.client import Client, at_once, ok, problem, seated_table
 
@@ -38,3 +42,24 @@ def test_a_refused_or_expired_code_gives_nothing(server):
     problem(claim(server.url, late), 404)
     for pairing in (refused, late):
         problem(approve(ada, pairing["code"], table=table["id"]), 404)
+
+
+@pytest.mark.parametrize("typed", ["{} {}", " {} - {} "])
+def test_a_code_may_be_typed_with_spaces(server, typed):
+    ada, pairing = Client.register(server.url), start_pairing(server.url)
+    code = quote(typed.format(*pairing["code"].lower().split("-")))
+    assert ok(ada.get(f"/v1/pairings/{code}"))["code"] == pairing["code"]
+    done(approve(ada, code, table=ada.create()["id"]))
+    assert ok(claim(server.url, pairing))["granted"]
+
+
+@pytest.mark.long
+def test_a_client_that_polls_too_fast_is_slowed_down_and_still_gets_its_token(deploy):
+    url = deploy(workers=0, env={"VESPERS_RATE_LIMIT": "on"}).url
+    ada, hasty, patient = Client.register(url), start_pairing(url), start_pairing(url)
+    slowed = next(reply for _ in range(100) if (reply := claim(url, hasty)).status_code != 200)
+    assert "claims of one pairing" in problem(slowed, 429, "rate-limit")
+    assert 1 <= int(slowed.headers["retry-after"]) <= hasty["poll_seconds"]
+    assert ok(claim(url, patient))["status"] == "pending"
+    done(approve(ada, hasty["code"], table=ada.create()["id"]))
+    assert ok(claim(url, hasty))["granted"]

@@ -9,15 +9,15 @@ import { DAY, LIFETIME, myPlaces, placeChoice, scopeOf } from "../lib/places.js"
 import { signedIn } from "../lib/sign-in.js";
 import { section, settingsFrame } from "./settings/frame.js";
 
-/** @param {string} code */
-const pathOf = (code) => `/v1/pairings/${encodeURIComponent(code)}`;
+/** Only the letters count, whatever was typed between them. @param {string} code */
+const pathOf = (code) => `/v1/pairings/${code.replace(/%[0-9a-f]{2}|[^a-z]/gi, "") || "-"}`;
 
 /** @param {string} [refusal] */
 function askForCode(refusal) {
   /** @type {Fields} */
   const draft = {};
   const submit = async () => {
-    const { code } = await get(pathOf(draft.code.replace(/\s/g, "") || "-"));
+    const { code } = await get(pathOf(draft.code));
     location.hash = `#/pair/${code}`;
   };
   return () =>
