@@ -1,6 +1,5 @@
 """The litestar application."""
 
-import re
 import secrets
 from collections.abc import Iterator
 from functools import lru_cache, partial
@@ -19,6 +18,7 @@ from api.http.problems import problem_reply
 from api.http.request import Request
 from api.openapi.document import document
 from infra import metrics
+from infra.origins import read_origins
 from services.access import Grant
 from services.app import App
 from services.streams.idempotency import RequestKey, request_key
@@ -26,6 +26,8 @@ from services.streams.idempotency import RequestKey, request_key
 MAX_BODY = 64 * 1024
 
 _NOSNIFF = (b"x-content-type-options", b"nosniff")
+# A page brings a policy of its own, and only that of /embed lets anyone frame it.
+_UNFRAMED = (b"content-security-policy", b"frame-ancestors 'none'")
 # Views are one reader's alone, and out of date with the next move. Only writes answer with a token.
 _READ = (b"cache-control", b"private, no-cache")
 _WRITE = (b"cache-control", b"no-store")
@@ -52,14 +54,8 @@ async def _key(request: Request) -> RequestKey | None:
     return request_key(request.header("Idempotency-Key"), await request.json())
 
 
-def _as_browsers_send(origin: str) -> str:
-    """An operator may paste a whole address, but `Origin` has no path, capitals or default port."""
-    origin = re.sub(r"(://[^/]*)/.*", r"\1", origin.strip().lower())
-    return origin.removesuffix(":443" if origin.startswith("https:") else ":80")
-
-
 def _cors(origins: str) -> CORSConfig | None:
-    allowed = [_as_browsers_send(origin) for origin in origins.split(",") if origin.strip()]
+    allowed = read_origins(origins)
     sent = "Authorization Content-Type Idempotency-Key If-None-Match Last-Event-ID Prefer"
     read = "ETag Retry-After X-Request-Id Content-Disposition WWW-Authenticate Preference-Applied"
     methods: Any = ["GET", "HEAD", "POST", "PUT", "PATCH", "DELETE"]
@@ -113,7 +109,10 @@ class Application:
         def send_with_headers(message: Any) -> Any:
             if (headers := message.get("headers")) is not None:
                 headers += (b"x-request-id", request_id), _NOSNIFF
-                if b"cache-control" not in dict(headers):
+                own = dict(headers)
+                if b"content-security-policy" not in own:
+                    headers.append(_UNFRAMED)
+                if b"cache-control" not in own:
                     headers.append(_READ if scope["method"] in ("GET", "HEAD") else _WRITE)
             return send(message)
 

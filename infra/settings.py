@@ -7,6 +7,7 @@ from msgspec import Meta, Struct, ValidationError, convert
 from msgspec.structs import fields
 
 from infra.errors import SetupError
+from infra.origins import framing_origins
 from infra.outgoing.guard import read_networks
 
 Positive = Annotated[int, Meta(ge=1)]
@@ -21,6 +22,7 @@ class Settings(Struct, frozen=True, kw_only=True):
     trusted_proxies: str = "127.0.0.1"
     public_url: str | None = None
     cors_origins: str = ""
+    frame_origins: str = ""
     registration: Literal["open", "invite"] = "open"
     webhook_allowed_networks: str = ""
     metrics_token: str | None = None
@@ -35,6 +37,10 @@ class Settings(Struct, frozen=True, kw_only=True):
     @property
     def limited(self) -> bool:
         return self.rate_limit == "on"
+
+    @property
+    def framers(self) -> list[str]:
+        return framing_origins(self.frame_origins, self.cors_origins)
 
 
 def read_settings(**given: Any) -> Settings:
@@ -51,4 +57,5 @@ def read_settings(**given: Any) -> Settings:
             raise SetupError(f"{variable} is not set. Set it, or let `vespers up` bring its own servers.")
     settings = Settings(**values)
     read_networks(settings.webhook_allowed_networks)
+    framing_origins(settings.frame_origins, settings.cors_origins)
     return settings

@@ -23,10 +23,16 @@ class Visitor(Struct, frozen=True):
 
     grant: Grant | None = None
     invite: str | None = None
+    spectating: bool = False
 
     @property
     def player(self) -> str | None:
         return self.grant.player if self.grant else None
+
+    @property
+    def viewer(self) -> str | None:
+        """Whose view and feed she is shown. None for the spectators'."""
+        return self.grant.player if self.grant and not self.spectating else None
 
     def reaches(self, head: Head[Table]) -> bool:
         """False if her token is for another table or campaign."""

@@ -25,6 +25,10 @@ Query = NamedDependency[SkipValidation[Q]]
 EventNumber = Annotated[int, Meta(ge=0, le=2**31 - 1)]
 After = Annotated[EventNumber, Meta(description="The last `n` that you have.")]
 Invite = Annotated[Token | None, Meta(description="Lets you look at a private table before joining it.")]
+Spectate = Annotated[
+    bool,
+    Meta(description="Gives what a spectator sees, even if you have a seat. For a screen that others see."),
+]
 Ticket = Annotated[
     Token | None, Meta(description="From `POST /v1/tickets`, for clients that cannot set headers.")
 ]

@@ -28,6 +28,7 @@ class PageQuery(Input, frozen=True):
     limit: p.EventLimit = 200
     wait: p.Wait = 0
     invite: p.Invite = None
+    spectate: p.Spectate = False
 
 
 class StreamQuery(Input, frozen=True):
@@ -39,6 +40,7 @@ class StreamQuery(Input, frozen=True):
         feed.Views,
         Meta(description="When to send your view too. `turn` is while you are awaited, and at the end."),
     ] = "never"
+    spectate: p.Spectate = False
 
 
 class AllTablesQuery(Input, frozen=True):
@@ -65,7 +67,7 @@ async def list_events(request: Request) -> ASGIResponse:
     that a stream does. A table that has ended is never waited for.
     """
     app, id, params = request.services, request.path_params["id"], request.query(PageQuery)
-    visitor = Visitor(request.grant, params.invite)
+    visitor = Visitor(request.grant, params.invite, params.spectate)
     if params.wait:
         with following(request, id, seconds=params.wait) as follower:
             page = await feed.long_poll(app, follower, visitor, id, params.after, params.limit)
@@ -95,7 +97,7 @@ async def stream_events(
     With `view`, a message with `event: view` and a `TableView` as its `data` comes whenever the stream has
     caught up, at first and after new events. A view that is read with a ticket has no `invite`.
     """
-    visitor, after = Visitor(grant, params.invite), p.resume_after(request, params.after)
+    visitor, after = Visitor(grant, params.invite, params.spectate), p.resume_after(request, params.after)
     return EventStream(
         following(request, id, seconds=params.close_after),
         lambda follower: feed.follow_table(app, follower, visitor, id, after, params.view),

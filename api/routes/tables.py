@@ -9,7 +9,7 @@ from litestar.response.base import ASGIResponse
 from msgspec import Meta, Struct
 
 from api.http.access import Access
-from api.http.parameters import Caller, Invite, Key, MaybeCaller, Paging, Query, Services
+from api.http.parameters import Caller, Invite, Key, MaybeCaller, Paging, Query, Services, Spectate
 from api.http.replies import Encoded, conditional, encode, reply
 from api.http.request import Request
 from api.openapi import examples
@@ -85,6 +85,10 @@ class Look(Input, frozen=True):
     invite: Invite = None
 
 
+class ViewQuery(Look, frozen=True):
+    spectate: Spectate = False
+
+
 @post(
     "/v1/tables",
     operation_id="createTable",
@@ -144,7 +148,7 @@ async def list_tables(app: Services, grant: MaybeCaller, params: Query[TableSear
     "/v1/tables/{id:str}",
     operation_id="getTable",
     before_request=Access(token="optional", narrow=True),
-    query=Look,
+    query=ViewQuery,
     responses={200: reply(TableView), 304: reply(None, "Your view has not changed.")},
     headers={"If-None-Match": "The ETag of the view that you have."},
     reply_example=lambda: examples.after("start")["view"],
@@ -155,8 +159,9 @@ async def get_table(request: Request) -> ASGIResponse:
     With an ETag, which changes only when something that you may see does.
     """
     app, grant, id = request.services, request.grant, request.path_params["id"]
-    visitor = Visitor(grant, request.query(Look).invite)
-    view = await view_of(app, await visit(app, id, visitor), visitor.player)
+    params = request.query(ViewQuery)
+    visitor = Visitor(grant, params.invite, params.spectate)
+    view = await view_of(app, await visit(app, id, visitor), visitor.viewer)
     if grant is not None and grant.read_only:
         view = for_reading(view)
     # Readers of one feed differ in their actions, and an account's deletion is no event.

@@ -1,4 +1,4 @@
-"""Pages: the browser client from api/web and each game's browser folder, and /docs."""
+"""Pages: the browser client from api/web and each game's browser folder, /embed and /docs."""
 
 import hashlib
 import re
@@ -30,31 +30,50 @@ _DOCS_POLICY = (
 )
 _ROOT = Path(__file__).parent.parent / "web"
 _MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
+_POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' blob:; connect-src 'self'; "
+    "base-uri {base}; form-action 'none'; frame-ancestors {framers}; require-trusted-types-for 'script'"
+)
+_SITE_POLICY = _POLICY.format(base="'none'", framers="'none'")
+_EMBEDDED = {
+    "<html ": '<html class="embedded" ',
+    "<head>": '<head><base href="./" target="_blank">',
+    "web/main.js": "web/embed.js",
+    "</head>": '<link rel="stylesheet" href="web/styles/embed.css"></head>',
+}
 _HEADERS = {
-    "content-security-policy": (
-        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' blob:; connect-src 'self'; "
-        "base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'"
-    ),
     # Every load asks again, so that an upgrade never leaves old modules among new ones.
     "cache-control": "no-cache",
     "referrer-policy": "no-referrer",
 }
 
 
-def _reply(request: Request, body: bytes, media_type: str) -> Response[bytes]:
-    etag = f'"{hashlib.sha256(body).hexdigest()[:24]}"'
+def _reply(request: Request, body: bytes, media_type: str, policy: str = _SITE_POLICY) -> Response[bytes]:
+    etag = f'"{hashlib.sha256(body + policy.encode()).hexdigest()[:24]}"'
     unchanged = etag in (request.header("If-None-Match", is_list=True) or "")
     return Response(
         b"" if unchanged else body,
         status_code=304 if unchanged else 200,
         media_type=media_type,
-        headers=_HEADERS | {"etag": f"W/{etag}"},
+        headers=_HEADERS | {"content-security-policy": policy, "etag": f"W/{etag}"},
     )
 
 
 @get("/", sync_to_thread=True, **_PAGE)
 def front_page(request: Request) -> Response[bytes]:
     return _reply(request, (_ROOT / "index.html").read_bytes(), "text/html")
+
+
+@get("/embed", sync_to_thread=True, **_PAGE)
+def embed_page(request: Request) -> Response[Any]:
+    """The front page with another script, so that whatever it loads for a table is loaded here too."""
+    if request.scope["raw_path"].endswith(b"/"):
+        return Redirect(f"../embed?{request.scope['query_string'].decode('latin-1')}")
+    page = (_ROOT / "index.html").read_text(encoding="utf-8")
+    for site, embedded in _EMBEDDED.items():
+        page = page.replace(site, embedded)
+    framers = " ".join(request.scope["services"].settings.framers) or "'none'"
+    return _reply(request, page.encode(), "text/html", _POLICY.format(base="'self'", framers=framers))
 
 
 @get("/web/{name:path}", sync_to_thread=True, **_PAGE)

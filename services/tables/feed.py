@@ -27,7 +27,7 @@ class EventPage(Struct, frozen=True):
 
 
 def feed_of(head: Head[Table], visitor: Visitor) -> int:
-    return head.state.roster.viewer(visitor.player).seat
+    return head.state.roster.viewer(visitor.viewer).seat
 
 
 async def read_page(app: App, head: Head[Table], feed: int, after: int, limit: int) -> EventPage:
@@ -111,6 +111,6 @@ class _TableFeed(LiveFeed):
         if self._views != "never" and not self.behind and self._viewed < last:
             self._viewed = last
             if self._views == "always" or self.ended or feed in awaited(head.state):
-                view = await view_of(self._app, head, self._visitor.player)
+                view = await view_of(self._app, head, self._visitor.viewer)
                 frames.append(Frame(str(last), replace(view, **self._withheld), "view"))
         return frames

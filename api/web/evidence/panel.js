@@ -1,5 +1,6 @@
 // What this browser can tell the player about her dice and the record. It claims no more than docs/audit.md.
 import { h } from "../lib/dom.js";
+import { embedding } from "../lib/embedding.js";
 import { fileName, saveButton } from "../lib/handing.js";
 import { counted } from "../lib/words.js";
 import { canHash } from "./hashes.js";
@@ -10,10 +11,11 @@ import { hasEnded } from "./witness.js";
 /** @typedef {import("./storage.js").Folder} Folder */
 
 const ENDINGS = ["table.finished", "table.abandoned"];
+const HERE = embedding ? "frame" : "device";
 const LAPSE = "Your first move will lapse it, and the game goes on without it.";
 const LAPSED = "This seat’s share has lapsed, so it does not protect your dice.";
 const OBSTACLES = {
-  elsewhere: `This device lacks your seat’s share in the dice. Open the table on the device where the seat was taken, and it is revealed. Otherwise your first move here will lapse it, and the game goes on without it.`,
+  elsewhere: `This ${HERE} lacks your seat’s share in the dice. Open the table ${embedding ? "in Vespers itself, " : ""}on the device where the seat was taken, and it is revealed. Otherwise your first move here will lapse it, and the game goes on without it.`,
   findings: `Your share in the dice is held back, since the server has contradicted itself. ${LAPSE}`,
   storage: `Your share in the dice is held back, since this browser could not save the start of the game. Free some space and reload the page. Otherwise your first move will lapse it.`,
   refused: `The server would not take your share in the dice. ${LAPSE}`,
@@ -65,6 +67,7 @@ export function evidenceNotice(witness) {
         : ended && h("p", verdict(witness), lapsed && ` ${LAPSED}`),
       obstacle && h("p", OBSTACLES[obstacle], obstacle === "refused" && ` ${witness.refusal}`),
     ),
+    embedding && obstacle === "elsewhere" && h("a.button", { href: `#/table/${view.id}` }, "Open the table"),
     (finding || (ended && folder.notes.witnessed > 0)) &&
       h(
         "div.row",
@@ -90,7 +93,7 @@ function dice({ folder, view }) {
   if (state === "committed") {
     return share
       ? "This browser holds your share in the dice, and reveals it when the game starts."
-      : "This seat’s share in the dice is not on this device.";
+      : `This seat’s share in the dice is not ${embedding ? "in this frame" : "on this device"}.`;
   }
   if (!canHash)
     return "This page came over plain HTTP, where a browser can take no share in the dice. HTTPS would protect your dice.";
@@ -106,7 +109,7 @@ export function evidenceHint(witness) {
     witness.folder.durable
       ? [
           " What happens in public is ",
-          h("a", { href: "#/evidence" }, "saved here"),
+          embedding ? "saved in this frame" : h("a", { href: "#/evidence" }, "saved here"),
           ", to check the record against.",
         ]
       : " This browser’s storage is off or full, so what it sees from now on is kept only until you leave this page.",

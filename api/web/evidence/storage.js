@@ -1,6 +1,9 @@
 // Each table's evidence in IndexedDB: one row of notes, and its public events, which are only ever added.
 import { sleep } from "../lib/api.js";
+import { embedding } from "../lib/embedding.js";
 
+// A frame keeps its own, and never opens that of the signed-in player.
+const DATABASE = embedding ? "vespers-embed-evidence" : "vespers-evidence";
 const MOST_TABLES = 200;
 // In characters of JSON.
 const MOST_SIZE = 50_000_000;
@@ -41,7 +44,7 @@ const answer = (request) =>
  * @param {(tables: IDBObjectStore, events: IDBObjectStore) => Promise<T>} work
  */
 async function transact(mode, work) {
-  const opening = indexedDB.open("vespers-evidence", 1);
+  const opening = indexedDB.open(DATABASE, 1);
   opening.onupgradeneeded = () => {
     opening.result.createObjectStore("tables", { keyPath: "table" });
     opening.result.createObjectStore("events");

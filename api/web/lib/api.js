@@ -1,8 +1,9 @@
 // Requests to the server, repeated when that is safe.
-import { session, signOut } from "./session.js";
+import { onlyWatching, session, signOut } from "./session.js";
 
 const BASE = new URL("../../", import.meta.url);
 const TAKES_KEY = /\/(tables|seats|campaigns|commands)$/;
+const HAS_SECRETS = /^\/v1\/tables\/[^/]+(\/events|\/stream)?$/;
 const PASSING = [429, 502, 503, 504];
 const PATIENCE_MS = 30_000;
 
@@ -31,8 +32,11 @@ export function address(path, query = {}) {
   for (const [name, value] of Object.entries(query)) {
     if (value !== undefined && value !== null) url.searchParams.set(name, value);
   }
+  if (onlyWatching() && HAS_SECRETS.test(path)) url.searchParams.set("spectate", "true");
   return url;
 }
+
+/** @typedef {{query?: Fields, body?: unknown, token?: string}} Sent */
 
 const unreachable = () =>
   new Problem(0, "unreachable", "The server is not answering. Try again in a moment.");
@@ -47,7 +51,8 @@ async function once(url, options) {
   } catch {
     throw unreachable();
   }
-  if (response.ok) return body;
+  const name = response.headers.get("content-disposition")?.match(/filename="(.+)"/)?.[1];
+  if (response.ok) return new File([body], name ?? "", { type: body.type });
   if (!body.type.startsWith("application/problem+json")) {
     throw PASSING.includes(response.status)
       ? unreachable()
@@ -60,11 +65,10 @@ async function once(url, options) {
 }
 
 /**
- * The reply's bytes, as for a download. A `Blob` body is sent as it is, and any other as JSON.
- * @param {string} method @param {string} path @param {{query?: Fields, body?: unknown}} [options]
+ * The reply as a file, named as the server names it. A `Blob` body is sent as it is, and any other as JSON.
+ * @param {string} method @param {string} path @param {Sent} [options]
  */
-export async function requestBlob(method, path, { query, body } = {}) {
-  const token = session.player?.token;
+export async function requestBlob(method, path, { query, body, token = session.player?.token } = {}) {
   const keyed = method === "POST" && TAKES_KEY.test(path);
   const headers = new Headers();
   if (token) headers.set("Authorization", `Bearer ${token}`);
@@ -90,7 +94,7 @@ export function isPassing(error) {
   return error instanceof Problem && (error.status === 0 || PASSING.includes(error.status));
 }
 
-/** @param {string} method @param {string} path @param {{query?: Fields, body?: unknown}} [options] @returns {Promise<any>} */
+/** @param {string} method @param {string} path @param {Sent} [options] @returns {Promise<any>} */
 export async function request(method, path, options) {
   return JSON.parse((await (await requestBlob(method, path, options)).text()) || "null");
 }

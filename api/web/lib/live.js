@@ -51,13 +51,21 @@ function setLost(lost) {
  * Calls `refresh` whenever the stream has news, after any gap in it, and now and then regardless.
  * `stream` gives the path and query to listen to, or null for none. A page makes one such call, and a
  * hidden tab closes its stream, as a browser allows only six connections to a host.
+ * `whileHidden` keeps the stream open all the same.
  * With `viewed`, news is instead handed over: each view that the stream carries, with the events before it.
  * Returns a function that listens afresh, for when `stream` would answer differently.
  * @param {{stream: () => {path: string, query?: Fields} | null, refresh: () => Promise<unknown>,
- *   signal: AbortSignal, refused?: (error: unknown) => void,
+ *   signal: AbortSignal, whileHidden?: boolean, refused?: (error: unknown) => void,
  *   viewed?: (view: View, events: FeedEvent[]) => Promise<unknown>}} options
  */
-export function follow({ stream, refresh, signal, viewed, refused = (error) => notify(explain(error)) }) {
+export function follow({
+  stream,
+  refresh,
+  signal,
+  viewed,
+  whileHidden,
+  refused = (error) => notify(explain(error)),
+}) {
   /** @type {EventSource | undefined} */
   let source;
   let attempts = 0;
@@ -85,7 +93,7 @@ export function follow({ stream, refresh, signal, viewed, refused = (error) => n
 
   async function connect() {
     hangUp();
-    if (signal.aborted || document.hidden) return;
+    if (signal.aborted || (document.hidden && !whileHidden)) return;
     const attempt = attempts;
     const slow = setTimeout(() => attempt === attempts && setLost(true), 2000);
     try {

@@ -1,30 +1,38 @@
-// Who is playing in this browser. All its tabs share her.
+// Who is playing in this browser. All its tabs share her. In a frame, she is whoever paired it.
+import { embedding } from "./embedding.js";
+import { storage } from "./storage.js";
 
-const KEY = "vespers.player";
 const changes = new EventTarget();
 
-/** @typedef {{id: string, name: string, token: string}} Player */
+/**
+ * What a frame's token reaches. With a campaign, `table` is the one that she has chosen.
+ * @typedef {{table: string | null, campaign: string | null, read_only: boolean}} Pairing
+ * @typedef {{id: string, name: string, token: string, pairing?: Pairing}} Player
+ */
 
 /** @returns {Player | null} */
-const stored = () => JSON.parse(localStorage.getItem(KEY) ?? "null");
+const stored = () => storage.get("player");
 
 /** `cameFrom` is the page before this one, to go back to after signing in. */
 export const session = { player: stored(), cameFrom: "#/" };
+
+/** Whether this is a frame that only watches. It shows what a spectator sees, even if she has a seat. */
+export const onlyWatching = () => Boolean(embedding?.watching || session.player?.pairing?.read_only);
 
 addEventListener("hashchange", (event) => {
   session.cameFrom = new URL(event.oldURL).hash || "#/";
 });
 
 /** Also call this when her name changes. @param {Player} player */
-export function signIn({ id, name, token }) {
-  session.player = { id, name, token };
-  localStorage.setItem(KEY, JSON.stringify(session.player));
+export function signIn({ id, name, token, pairing }) {
+  session.player = { id, name, token, pairing };
+  storage.set("player", session.player);
 }
 
 /** Forgets the token, and opens the page afresh. */
 export function signOut() {
   session.player = null;
-  localStorage.removeItem(KEY);
+  storage.set("player", null);
   changes.dispatchEvent(new Event("lost"));
 }
 
@@ -33,8 +41,7 @@ export function onSessionLost(listener) {
   changes.addEventListener("lost", listener);
 }
 
-addEventListener("storage", (event) => {
-  if (event.key !== KEY) return;
+storage.onChange("player", () => {
   session.player = stored();
   changes.dispatchEvent(new Event("lost"));
 });

@@ -6,7 +6,7 @@ import { copyField } from "../lib/handing.js";
 import { remember } from "../lib/memory.js";
 import { newcomerFields } from "../lib/newcomer.js";
 import { optionsOf } from "../lib/schema.js";
-import { session } from "../lib/session.js";
+import { onlyWatching, session } from "../lib/session.js";
 import { counted, humane, listed } from "../lib/words.js";
 import { seatList } from "./seats.js";
 
@@ -16,7 +16,7 @@ const seated = (view, role) => view.seats.filter((seat) => seat.role === role.id
 /** @param {View} view @param {string} id */
 export function inviteLink(view, id) {
   if (!view.invite) return null;
-  const link = new URL(`#/table/${view.id}?invite=${view.invite}`, location.href).href;
+  const link = new URL(`#/table/${view.id}?invite=${view.invite}`, document.baseURI).href;
   const reach = view.status === "lobby" ? "sit down or watch" : "watch";
   return copyField(id, "Invite link", link, `Anyone with it can ${reach}.`);
 }
@@ -28,7 +28,7 @@ export function joining(table, info, game, sit) {
   const free = view.status === "lobby" ? info.roles.filter((role) => seated(view, role) < role.max) : [];
   const roles = free.map((role) => ({ const: role.id, title: humane(role.id) }));
   if (!watching) roles.push({ const: "spectator", title: "Just watch" });
-  if (view.you || view.outcome || view.status === "abandoned" || !roles.length) return null;
+  if (onlyWatching() || view.you || view.outcome || view.status === "abandoned" || !roles.length) return null;
   /** @type {Fields} */
   const seat = remember("seat", {});
   if (!roles.some((role) => role.const === seat.role)) seat.role = roles[0].const;

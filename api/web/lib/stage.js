@@ -1,0 +1,65 @@
+// The one page on screen, for the site and for /embed alike.
+import { dialog } from "./dialog.js";
+import { h, redraw } from "./dom.js";
+import { exists, loadModule, loadStyles } from "./files.js";
+import { connection } from "./live.js";
+import { forgetAll } from "./memory.js";
+import { explain, notices } from "./notices.js";
+
+let leaving = new AbortController();
+/** @type {() => Child} */
+let content = () => null;
+
+/** @param {string} heading @param {string} text */
+function deadEnd(heading, text) {
+  return h(
+    "div.dead-end",
+    h("h1", heading),
+    h("p.muted", text),
+    h("a.button", { href: "#/" }, "Back to the tables"),
+  );
+}
+
+/** @param {string} name @param {Page} page */
+export async function openPage(name, page) {
+  if (!exists(`pages/${name}.js`)) return () => deadEnd("No such page", "The link may have been cut short.");
+  /** @type {[PageModule, void]} */
+  const [module] = await Promise.all([loadModule(`pages/${name}.js`), loadStyles(`pages/${name}.css`)]);
+  return module.open(page);
+}
+
+/** Leaves the page on screen for another. @param {(page: Pick<Page, "signal" | "title">) => Promise<() => Child>} open */
+export async function show(open) {
+  leaving.abort();
+  leaving = new AbortController();
+  const { signal } = leaving;
+  /** @param {string} text */
+  const title = (text) => {
+    if (!signal.aborted) document.title = text ? `${text} · Vespers` : "Vespers";
+  };
+  content = () => h("p.loading", { role: "status" }, "Lighting the candles…");
+  forgetAll();
+  dialog.close();
+  title("");
+  redraw();
+  const opened = await open({ signal, title }).catch((error) => {
+    const text = explain(error);
+    return () => deadEnd("This door will not open", text);
+  });
+  if (signal.aborted) return;
+  content = opened;
+  scrollTo(0, 0);
+  redraw();
+}
+
+/** The page, between whatever frames it. @param {string} word @param {Child} header @param {Child} footer */
+export function stage(word, header, footer) {
+  return [
+    header,
+    h("div", { role: "status" }, connection.lost && h("p.offline", "Out of touch. Reconnecting…")),
+    h("main", { tabindex: -1, class: `page-${word}` }, content()),
+    footer,
+    // A modal dialog makes all else inert, so notices move into it.
+    dialog.isOpen() ? dialog.render(notices()) : notices(),
+  ];
+}
