@@ -30,7 +30,9 @@ function concerns(event, seat) {
 function latest({ view, events }) {
   const seat = view.you?.seat ?? 0;
   const event = events.findLast((event) => !isChat(event) && concerns(event, seat));
-  const rolled = events.findLast((other) => other.at === event?.at && other.rolls.length && concerns(other, seat));
+  const rolled = events.findLast(
+    (other) => other.at === event?.at && other.rolls.length && concerns(other, seat),
+  );
   return { event, rolls: rolled?.rolls ?? [] };
 }
 
@@ -57,25 +59,25 @@ function showStory(n) {
   const log = /** @type {HTMLElement} */ (document.querySelector(".story-scroll"));
   log.focus({ preventScroll: true });
   log.scrollTop = 0;
-  log.querySelector(`[data-n="${n}"]`)?.scrollIntoView({ block: "nearest" });
+  log.querySelector(`[data-n="${n}"]`)?.scrollIntoView();
 }
 
 /** @param {Table} table */
 function news(table) {
   const { event, rolls } = latest(table);
   const { outcome } = table.view;
-  const onclick = () => (outcome ? raise(null, () => scrollTo(0, 0)) : raise("story", () => showStory(event?.n)));
+  const onclick = () =>
+    outcome ? raise(null, () => scrollTo(0, 0)) : raise("story", () => showStory(event?.n));
   return (
     event &&
     h(
-      "button.news",
-      { type: "button", "aria-label": "What just happened", "aria-describedby": "dock-news", onclick },
+      "div.news",
       h(
-        "span",
-        { id: "dock-news" },
+        "p",
         rolls.map((roll) => dice(roll.dice, roll.sides, () => `roll-${roll.label}`)),
         outcome?.text ?? event.text,
       ),
+      h("button", { type: "button", "aria-label": "More of what just happened", onclick }),
     )
   );
 }
@@ -94,7 +96,8 @@ export function dock(table) {
       {
         type: "button",
         "aria-expanded": `${raised === pane}`,
-        onclick: () => (raised === pane ? raise(null) : raise(pane, () => showStory(pane === "chat" ? waiting[0]?.n : 0))),
+        onclick: () =>
+          raised === pane ? raise(null) : raise(pane, () => showStory(pane === "chat" ? waiting[0]?.n : 0)),
       },
       label,
     );

@@ -45,7 +45,10 @@ export function markRead({ view, events }) {
   marks[name] = last;
   const others = Object.entries(storedMarks()).filter(([other]) => other !== name);
   try {
-    localStorage.setItem(KEY, JSON.stringify(Object.fromEntries([...others, [name, last]].slice(-MOST_TABLES))));
+    localStorage.setItem(
+      KEY,
+      JSON.stringify(Object.fromEntries([...others, [name, last]].slice(-MOST_TABLES))),
+    );
   } catch {
     // With storage off or full, the mark lasts as long as the page.
   }

@@ -1,0 +1,97 @@
+"""On a phone, and in a small frame, nothing that she needs is more than one tap away."""
+
+import pytest
+from playwright.sync_api import expect
+
+from domain.games import GAMES
+from tests.support.client import Client, moves, play_out, seated_table
+from tests.web.visitor import PHONE
+
+FRAME = {"width": 360, "height": 500}
+UNBROKEN = "W" * 58
+
+pytestmark = pytest.mark.long
+
+
+def in_sight(locator):
+    """On screen, and not under the dock, the status bar or anything else."""
+    expect(locator).to_be_in_viewport()
+    assert locator.evaluate(
+        """element => {
+            const {x, y, width, height} = element.getClientRects()[0];
+            const top = document.elementFromPoint(x + width / 2, y + Math.min(height / 2, 12));
+            return (element.closest(".news") ?? element).contains(top);
+        }"""
+    )
+
+
+def tap(visitor, name):
+    button = visitor.page.get_by_role("navigation", name="At this table").get_by_role("button", name=name)
+    in_sight(button)
+    button.click()
+    visitor.settle()
+
+
+def to_the_foot(visitor):
+    visitor.page.evaluate("scrollTo(0, document.body.scrollHeight)")
+
+
+@pytest.mark.parametrize("game", GAMES.values(), ids=GAMES)
+def test_her_decision_the_story_and_a_whisper_are_one_tap_away(server, visit, game):
+    roles = [role.id for role in game.roles for _ in range(max(role.fewest, min(role.most - 1, 4)))]
+    players = [Client.register(server.url, f"{UNBROKEN}{number}") for number in range(len(roles))]
+    table = players[0].create(game.id, name=UNBROKEN)
+    for number, (player, role) in enumerate(zip(players, roles, strict=True)):
+        player.sit(table, role, name=f"{UNBROKEN}{number}")
+    view = players[0].send(table, "table.start")["view"]
+    seat = next((seat["seat"] for seat in view["seats"] if seat["awaited"]), 1)
+    her, other = players[seat - 1], players[seat % len(players)]
+    visitor = visit(f"#/table/{table['id']}", player=her, phone=True)
+    page = visitor.page
+
+    for size in (PHONE, FRAME):
+        page.set_viewport_size(size)
+        page.evaluate("scrollTo(0, 0)")
+        other.send(table, "table.say", text=f"Psst {size['width']} {'x' * 60}", to=seat)
+        expect(visitor.button("Chat")).to_have_text("Chat1 unread, with a whisper")
+        tap(visitor, "Chat")
+        in_sight(page.get_by_role("log").get_by_text(f"Psst {size['width']}"))
+        in_sight(page.get_by_label("Message"))
+        expect(page.get_by_role("log").locator("li:not(.said)")).to_have_count(0)
+        tap(visitor, "Story")
+        in_sight(page.get_by_role("log").get_by_role("listitem").last)
+        to_the_foot(visitor)
+        tap(visitor, "Your turn" if view["seats"][seat - 1]["awaited"] else "Game")
+        in_sight(page.locator(".panel.lit, h1").first if game.keeper else page.locator(".panel.lit").first)
+        assert page.evaluate("document.documentElement.scrollWidth") <= size["width"]
+    visitor.check(f"phone-{game.id}")
+
+    page.reload()
+    expect(visitor.button("Chat")).to_have_text("Chat")
+    page.goto("about:blank")
+    other.send(table, "table.say", text="While you were out")
+    visitor.go(f"#/table/{table['id']}")
+    expect(visitor.button("Chat")).to_have_text("Chat1 unread")
+
+
+def test_her_dice_and_the_ending_are_in_sight_wherever_she_has_scrolled(server, visit):
+    table, players = seated_table(server.url, ["nun"] * 4, seed="dock")
+    visitor = visit(f"#/table/{table['id']}", player=players[0], phone=True)
+    news = visitor.page.locator(".dock .news")
+    visitor.click("Roll the dice")
+    rolled = players[0].events(table)[-1]
+    players[1].send(table, moves(players[1].view(table))[0])
+    visitor.catch_up(players[0].view(table))
+    expect(news).to_contain_text(rolled["text"])
+    in_sight(news.get_by_role("img", name="Dice: {}, {}".format(*rolled["data"]["dice"])))
+    visitor.check("phone-rolled")
+    tap(visitor, "what just happened")
+    in_sight(visitor.page.get_by_role("log").get_by_text(rolled["text"]))
+    visitor.check("phone-story")
+
+    tap(visitor, "Story")
+    to_the_foot(visitor)
+    ending = play_out(table, players)["outcome"]["text"]
+    in_sight(news.get_by_text(ending))
+    tap(visitor, "what just happened")
+    in_sight(visitor.page.locator(".status-bar").get_by_text(ending))
