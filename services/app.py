@@ -30,6 +30,8 @@ from services.streams.cache import StreamCache
 from services.streams.snapshots import Snapshots
 from services.streams.storing import Store
 from services.streams.wakeups import HEARTBEAT_SECONDS, SWEEP_SECONDS, Wakeups
+from services.tables.bulk import SHED_SECONDS, Bulk
+from services.workshop import Workshop
 
 # Changes that come within this time of a publication share the next one.
 PUBLISH_SECONDS = 0.02
@@ -47,6 +49,7 @@ class App:
     players: PlayerCache
     wakeups: Wakeups
     limits: Limits
+    workshop: Workshop
     uptime: Uptime
 
 
@@ -76,9 +79,11 @@ async def open_app(settings: Settings, *, serving: bool = False) -> AsyncIterato
             players=players,
             wakeups=wakeups,
             limits=Limits(settings, rates),
+            workshop=Workshop(settings),
             uptime=Uptime(database, serving=serving),
         )
         chores = [repeat(channel.send, PUBLISH_SECONDS), repeat(partial(share_lateness, redis, namespace), 1)]
+        chores.append(repeat(Bulk(app.tables).shed, SHED_SECONDS))
         if serving:
             await app.uptime.beat()
             chores += [

@@ -7,6 +7,10 @@ class Failure(Exception):
         self.code = code
         self.detail = detail
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """So that it can be raised in a child process."""
+        return type(self), (self.code, self.detail)
+
 
 class Malformed(Failure):
     pass

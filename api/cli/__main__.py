@@ -1,3 +1,5 @@
 from api.cli import main
 
-main(prog_name="vespers")
+# The workshop's child processes load this module too.
+if __name__ == "__main__":
+    main(prog_name="vespers")

@@ -1,6 +1,7 @@
 """Reading a request strictly: whatever is wrong with it is named before anything is done."""
 
 import re
+from collections.abc import Callable
 from functools import cache
 from itertools import accumulate
 from typing import Any, TypeVar
@@ -21,7 +22,7 @@ Q = TypeVar("Q", bound=Struct)
 MAX_DEPTH = 32
 
 _NUL_ESCAPE = re.compile(rb"(?<!\\)(?:\\\\)*\\u0000")
-_STRING_OR_FILLER = re.compile(rb'"(?:[^"\\]++|\\.)*+"?|[^"\[\]{}]++', re.DOTALL)
+_NO_BRACKETS = bytes(byte for byte in range(256) if byte not in b"[]{}")
 _is_host = re.compile(r"([A-Za-z0-9._-]{1,253}|\[[0-9A-Fa-f:.]{2,45}\])(:[0-9]{1,5})?").fullmatch
 _decoder_of = cache(
     lambda handler: json.Decoder(handler.opt.get("accepts") or handler.parsed_data_field.annotation)
@@ -39,6 +40,11 @@ class Request(litestar.Request[Any, Any, Any]):
     @property
     def address(self) -> str:
         return client[0] if (client := self.scope["client"]) else "local"
+
+    @property
+    def who(self) -> str:
+        """Whose limits this request counts against."""
+        return self.grant.player if self.grant else self.address
 
     @property
     def public_url(self) -> str:
@@ -72,18 +78,24 @@ class Request(litestar.Request[Any, Any, Any]):
             raise Malformed("malformed", f"The query is not valid: {explained(error)}") from error
 
     async def body(self) -> bytes:
-        """Every body is read here. An empty one reads as a space, or litestar would not call `json`."""
+        """An empty one reads as a space, or litestar would not call `json`."""
+        if self._whole is None:
+            chunks: list[bytes] = []
+            await self.read_body(chunks.append)
+            self._whole = b"".join(chunks) or b" "
+        return self._whole
+
+    async def read_body(self, take: Callable[[bytes], object]) -> None:
+        """Every body is read here, a piece at a time."""
         most = self.route_handler.resolve_request_max_body_size() or 0
-        size, chunks, received = int(self.header("Content-Length") or 0), [], 0
-        while self._whole is None:
-            if size > most or received > most:
-                raise TooLarge("too-large", f"The body is larger than this route's limit of {most} bytes.")
+        size, received = int(self.header("Content-Length") or 0), 0
+        while size <= most and received <= most:
             if (message := await self.receive())["type"] != "http.request":
                 raise Malformed("malformed", "The connection closed before the body was complete.")
-            chunks.append(message["body"])
+            take(message["body"])
             if (received := received + len(message["body"])) <= most and not message["more_body"]:
-                self._whole = b"".join(chunks) or b" "
-        return self._whole
+                return
+        raise TooLarge("too-large", f"The body is larger than this route's limit of {most} bytes.")
 
     async def json(self) -> Any:
         """litestar calls this for a handler's `data`."""
@@ -99,7 +111,8 @@ def explained(error: Exception) -> str:
 
 def decode_body(body: bytes, decoder: json.Decoder[Any]) -> Any:
     if body.count(b"[") + body.count(b"{") > MAX_DEPTH:
-        brackets = _STRING_OR_FILLER.sub(b"", body)
+        unescaped = body.replace(b"\\\\", b"").replace(b'\\"', b"")
+        brackets = b"".join(unescaped.split(b'"')[::2]).translate(None, _NO_BRACKETS)
         if any(depth > MAX_DEPTH for depth in accumulate(1 if b in b"[{" else -1 for b in brackets)):
             raise Malformed("too-deep", f"The body is nested more than {MAX_DEPTH} levels deep.")
     if b"\\u0000" in body and _NUL_ESCAPE.search(body):

@@ -6,6 +6,10 @@ class Refused(Exception):
         self.code = code
         self.detail = detail
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """So that it can be raised in a child process."""
+        return type(self), (self.code, self.detail)
+
 
 class Forbidden(Refused):
     """The sender lacks the standing for this command, whatever the state of play."""

@@ -37,7 +37,9 @@ def pinned_options(game: AnyGame, options: Any) -> dict[str, Any]:
     return pinned
 
 
-def _chosen_version(game: AnyGame, version: int) -> AnyGame:
+def _chosen_version(game: AnyGame, version: int | None) -> AnyGame:
+    if version is None:
+        return game
     offered = [number for number, rules in game.versions.items() if not rules.replaced_by]
     if version not in offered:
         why = "was withdrawn" if version in game.versions else "does not exist"
@@ -48,9 +50,16 @@ def _chosen_version(game: AnyGame, version: int) -> AnyGame:
     return game.versions[version]
 
 
-def create(game: AnyGame, setup: Setup, randomness: bytes, now: int) -> Decision:
-    if setup.rules_version is not None:
-        game = _chosen_version(game, setup.rules_version)
+def pinned_for(game: AnyGame, setup: Setup) -> dict[str, Any]:
+    game = _chosen_version(game, setup.rules_version)
+    return pinned_options(game, game.options_type() if setup.options is None else setup.options)
+
+
+def create(
+    game: AnyGame, setup: Setup, randomness: bytes, now: int, pinned: dict[str, Any] | None = None
+) -> Decision:
+    """`pinned` is what `pinned_for` gave, if the caller has done that slow part elsewhere."""
+    game = _chosen_version(game, setup.rules_version)
     table_rules = max(TABLE_RULES)
     seeded = setup.practice_seed is not None
     source = randomness if setup.practice_seed is None else setup.practice_seed.encode()
@@ -68,7 +77,7 @@ def create(game: AnyGame, setup: Setup, randomness: bytes, now: int) -> Decision
         campaign=setup.campaign,
         commitment=commitment(seed),
         secret_commitment=commitment(secret_seed),
-        options=pinned_options(game, game.options_type() if setup.options is None else setup.options),
+        options=pinned_for(game, setup) if pinned is None else pinned,
         table_rules_version=table_rules if table_rules > 1 else UNSET,
     )
     decision = Decision(laid(game, created, now), now)

@@ -74,6 +74,12 @@ class StreamCache(Generic[S]):
         """Perhaps stale: good for a write, which the compare-and-set will judge, but not for an answer."""
         return self._heads.get(stream)
 
+    def latest_first(self) -> list[Head[S]]:
+        return list(reversed(self._heads.values()))
+
+    def forget(self, stream: str) -> None:
+        self._heads.pop(stream, None)
+
     def remember(self, head: Head[S]) -> Head[S]:
         known = self._heads.get(head.id)
         if known is None or known.position.version < head.position.version:

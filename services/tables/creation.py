@@ -19,6 +19,7 @@ from services.streams.cache import Head
 from services.streams.idempotency import id_for_creation
 from services.streams.retrying import retry_on_conflict
 from services.tables.commands import repeated
+from services.tables.pinning import pinned_if_bulky
 from services.tables.storing import store
 
 # The cursor of a campaign's feed has a place for each open table, and must fit in a header.
@@ -50,7 +51,8 @@ async def create_table(
         if setup.campaign is not None:
             await _require_room_in_campaign(app, grant, setup.campaign)
         await require_allowance(app, grant.player)
-        decision = create(game, setup, secrets.token_bytes(32), now())
+        pinned = await pinned_if_bulky(app.workshop, game.id, setup)
+        decision = create(game, setup, secrets.token_bytes(32), now(), pinned)
         return (await store(app, table_id, None, decision, Actor(grant.player), Create(), request)).head
 
     # A conflict is a repeat of this request, or another change in the campaign.

@@ -1,6 +1,5 @@
 import base64
 import codecs
-import json
 from contextlib import suppress
 from io import BytesIO
 from itertools import pairwise
@@ -23,25 +22,11 @@ from domain.games.nuns_on_the_run.maps.format import MAX_WALLS, Feature, Map, Ro
 from domain.kernel.refusal import Refused
 from services.errors import Failure
 from tests.support.client import Client, ok, problem
+from tests.support.floor_plans import vtt
 from tests.support.servers import ROOT
 
 REAL_FILES = ROOT.parent / "shared" / "maps"
 LEFT_TO_THE_HOST = {"missing-cell", "missing-wish", "missing-patrol", "unreachable-space"}
-
-
-def points(line):
-    return [{"x": x, "y": y} for x, y in line]
-
-
-def vtt(walls=(), doors=(), size=(10, 10), origin=(0, 0), **more):
-    resolution = dict(zip(("map_size", "map_origin"), points([size, origin]), strict=True))
-    portals = [{"bounds": points(door)} for door in doors]
-    document = {
-        "resolution": resolution,
-        "line_of_sight": [points(wall) for wall in walls],
-        "portals": portals,
-    }
-    return json.dumps(document | more).encode()
 
 
 def as_map(draft):

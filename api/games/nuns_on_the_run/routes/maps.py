@@ -2,26 +2,25 @@
 
 from typing import Annotated
 
-from anyio import to_thread
 from litestar import Response, get, post
 from litestar.params import FromPath
-from msgspec import Meta, Struct
+from msgspec import Meta
 
-from api.games.nuns_on_the_run.drawing.picture import SVG, bare_picture, picture
+from api.games.nuns_on_the_run import heavy_work
+from api.games.nuns_on_the_run.drawing.picture import SVG
+from api.games.nuns_on_the_run.heavy_work import MapReport
 from api.http.access import Access
 from api.http.parameters import Invite, MaybeCaller, Query, Services
-from api.http.replies import file, reply
+from api.http.replies import encode, file, reply
 from api.http.request import Request
 from api.routes.tables import Look
 from domain.games.nuns_on_the_run.commands import Options
 from domain.games.nuns_on_the_run.maps.board import Board
-from domain.games.nuns_on_the_run.maps.faults import Fault, faults
 from domain.games.nuns_on_the_run.maps.format import MAX_MAP_BYTES, Map, abbey, abbey_file
-from domain.games.nuns_on_the_run.maps.reading import UnreadableMap, read_map
 from domain.kernel.messages import Input
 from domain.table.state import Table
 from services.access import Visitor, visit
-from services.errors import Malformed, NotFound
+from services.errors import NotFound
 
 # The picture holds players' text, and a browser may open it as a page.
 _INERT = {"content-security-policy": "default-src 'none'"}
@@ -30,13 +29,6 @@ _INERT = {"content-security-policy": "default-src 'none'"}
 class PictureQuery(Input, frozen=True):
     invite: Invite = None
     bare: Annotated[bool, Meta(description="Only the board, 40 units to a grid square.")] = False
-
-
-class MapReport(Struct):
-    """Whether a map can be played, and every reason why not."""
-
-    playable: bool
-    faults: list[Fault]
 
 
 def board_at(table: Table) -> Board:
@@ -71,10 +63,12 @@ async def get_map_picture(
     """
     visitor = Visitor(grant, params.invite)
     table = (await visit(app, id, visitor)).state
-    board = board_at(table)
+    map = encode(board_at(table).map)
     view = table.game.view(table.state, table.roster.viewer(visitor.player), table.clock)
-    drawn = bare_picture(board) if params.bare else picture(board, view, table.roster.names)
-    return file(request, drawn.encode(), **_INERT)
+    drawn = await app.workshop.run(
+        request.who, heavy_work.drawn, map, None if params.bare else view, table.roster.names
+    )
+    return file(request, drawn, **_INERT)
 
 
 @get("/v1/maps/abbey", operation_id="getAbbey", guards=[Access(token="ignored")], responses={200: reply(Map)})
@@ -94,16 +88,12 @@ async def get_abbey() -> Response[bytes]:
     request_max_body_size=MAX_MAP_BYTES,
     accepts=Map,
     example=abbey(),
+    responses={200: reply(MapReport)},
 )
-async def check_map(request: Request) -> MapReport:
+async def check_map(app: Services, request: Request) -> Response[bytes]:
     """Check a map
 
     Names every fault that would keep it from being played. Nothing is stored: to play on it, give it as
     `options.map` of a new table.
     """
-    body = await request.body()
-    try:
-        found = await to_thread.run_sync(lambda: faults(read_map(body)))
-    except UnreadableMap as error:
-        raise Malformed("unreadable-map", str(error)) from error
-    return MapReport(not found, found)
+    return Response(await app.workshop.run(request.who, heavy_work.checked, await request.body()))

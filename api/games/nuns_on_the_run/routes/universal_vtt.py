@@ -1,32 +1,26 @@
 """Maps to and from virtual tabletops and map makers, as Universal VTT files."""
 
-import asyncio
 import re
-from concurrent.futures import ThreadPoolExecutor
-from functools import lru_cache
 from typing import Annotated
 
 from litestar import Response, get, post
 from litestar.params import FromPath
 from msgspec import Meta
 
+from api.games.nuns_on_the_run import heavy_work
 from api.games.nuns_on_the_run.routes.maps import board_at
-from api.games.nuns_on_the_run.universal_vtt.exporting import export_map
 from api.games.nuns_on_the_run.universal_vtt.file import MAX_FILE, VttFile, VttGeometry
-from api.games.nuns_on_the_run.universal_vtt.importing import DEFAULT_NAME, MAX_SPACING, MapDraft, import_map
+from api.games.nuns_on_the_run.universal_vtt.importing import DEFAULT_NAME, MAX_SPACING, MapDraft
 from api.http.access import Access
 from api.http.parameters import Caller, MaybeCaller, Query, Services
-from api.http.replies import reply
+from api.http.replies import encode, reply
 from api.http.request import Request
+from api.http.uploads import spooled
 from api.routes.tables import Look
 from domain.kernel.messages import Input, Name
 from services.access import Visitor, visit
 
 FILES_PER_MINUTE = 20
-
-# One file at a time, so that pictures take a bounded share of the node's memory and time.
-_workshop = ThreadPoolExecutor(1)
-_exported = lru_cache(maxsize=4)(export_map)
 
 
 class ImportOptions(Input, frozen=True):
@@ -59,18 +53,20 @@ _TWO_ROOMS = {
     errors=(409,),
     accepts=VttGeometry,
     example=_TWO_ROOMS,
+    responses={200: reply(MapDraft)},
 )
 async def import_universal_vtt(
     app: Services, grant: Caller, params: Query[ImportOptions], request: Request
-) -> MapDraft:
+) -> Response[bytes]:
     """Make a draft map from a Universal VTT file
 
     The body is the `.dd2vtt`, `.uvtt` or `.df2vtt` file as it is, up to 64 MB. The draft has its walls and
     doors, and a proposed grid of spaces. Nothing is stored.
     """
-    body = await request.body()
     app.limits.count("map files", grant.player, FILES_PER_MINUTE, 60)
-    return await asyncio.wrap_future(_workshop.submit(import_map, body, params.name, params.spacing))
+    async with spooled(request) as file:
+        draft = await app.workshop.run(grant.player, heavy_work.imported, file, params.name, params.spacing)
+    return Response(draft)
 
 
 @get(
@@ -87,9 +83,9 @@ async def export_universal_vtt(
     Its picture, walls and doors, for Foundry, Roll20 and others. It shows no piece and holds no secret.
     """
     map = board_at((await visit(app, id, Visitor(grant, params.invite))).state).map
-    app.limits.count("map files", grant.player if grant else request.address, FILES_PER_MINUTE, 60)
+    app.limits.count("map files", request.who, FILES_PER_MINUTE, 60)
     name = "-".join(re.findall(r"[a-z0-9]+", map.name.lower())) or "map"
     return Response(
-        await asyncio.wrap_future(_workshop.submit(_exported, map)),
+        await app.workshop.run(request.who, heavy_work.exported, encode(map)),
         headers={"content-disposition": f'attachment; filename="{name}.dd2vtt"'},
     )

@@ -1,7 +1,7 @@
 """What follows from a map. Each answer is worked out when first needed, and then kept with the board."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
-from functools import cache, lru_cache, partial, wraps
+from functools import cache, cached_property, lru_cache, partial, wraps
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from domain.games.nuns_on_the_run.maps.format import Map, Wish
@@ -35,13 +35,19 @@ class Board:
         for card in self.cards.values():
             self.cards_from.setdefault(card.path[0], []).append(card.id)
         self.spots = {space.id: spot(space.x, space.y) for space in map.spaces}
-        self.walls = Barriers(map.walls)
-        self.barriers = Barriers((*map.walls, *map.doors))
         self.distances = cache(partial(distances, self.steps))
         self.guard_distances = cache(partial(distances, self.steps, closed=self.cells))
         self.sight = cache(self._sight)
         self.around = cache(self._around)
         self.memos: dict[object, Callable[..., Any]] = {}
+
+    @cached_property
+    def walls(self) -> Barriers:
+        return Barriers(self.map.walls)
+
+    @cached_property
+    def barriers(self) -> Barriers:
+        return Barriers((*self.map.walls, *self.map.doors))
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Board) and self.map == other.map

@@ -13,6 +13,7 @@ MAX_SPACES: Final = 300
 MAX_WALLS: Final = 1500
 MAX_DOORS: Final = 200
 MAX_SIDE: Final = 200
+MAX_SIGHT: Final = 20
 
 SpaceId = Annotated[int, Meta(ge=1, le=999)]
 CardId = Annotated[int, Meta(ge=1, le=999)]
@@ -98,7 +99,7 @@ class Map(Part, frozen=True, kw_only=True):
     name: Name
     width: Annotated[int, Meta(ge=1, le=MAX_SIDE)]
     height: Annotated[int, Meta(ge=1, le=MAX_SIDE)]
-    sight_range: Annotated[float, Meta(ge=0, le=20, description="In grid squares.")]
+    sight_range: Annotated[float, Meta(ge=0, le=MAX_SIGHT, description="In grid squares.")]
     guard_start: SpaceId
     cells: Annotated[tuple[SpaceId, ...], Meta(max_length=12, description="At least six.")]
     spaces: Annotated[tuple[Space, ...], Meta(max_length=MAX_SPACES)]

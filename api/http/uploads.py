@@ -1,0 +1,27 @@
+"""Large request bodies, which cost the server far more than a command does."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from pathlib import Path
+from tempfile import NamedTemporaryFile
+from typing import Any
+
+from api.http.request import Request
+
+LARGE_BYTES = 4 * 1024
+LARGE_PER_MINUTE = 60
+
+
+async def count_if_large(request: Any, handler: object = None) -> None:
+    """A guard, after `Access`. It refuses before the body is decoded, and whether or not that is valid."""
+    if len(await request.body()) > LARGE_BYTES:
+        request.services.limits.count("tables with large options", request.who, LARGE_PER_MINUTE, 60)
+
+
+@asynccontextmanager
+async def spooled(request: Request) -> AsyncIterator[Path]:
+    """The body as a file for the workshop to read, so that the API process never holds it whole."""
+    with request.services.workshop.upload(request.who), NamedTemporaryFile(prefix="vespers-upload-") as file:
+        await request.read_body(file.write)
+        file.flush()
+        yield Path(file.name)
