@@ -62,7 +62,7 @@ def test_her_decision_the_story_and_a_whisper_are_one_tap_away(server, visit, ga
         in_sight(page.get_by_role("log").get_by_role("listitem").last)
         to_the_foot(visitor)
         tap(visitor, "Your turn" if view["seats"][seat - 1]["awaited"] else "Game")
-        in_sight(page.locator(".panel.lit, h1").first if game.keeper else page.locator(".panel.lit").first)
+        in_sight(page.locator(".table-layout .primary" if game.keeper else ".panel.lit").first)
         assert page.evaluate("document.documentElement.scrollWidth") <= size["width"]
     visitor.check(f"phone-{game.id}")
 

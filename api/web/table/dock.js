@@ -43,11 +43,12 @@ function raise(pane, then) {
   if (then) setTimeout(then);
 }
 
-/** A game lights the panel that waits for her. With none, she is taken to its first form, or the top. */
+/** A game lights the panel that waits for her. With none, she is taken to its first main control, or the top. */
 function showDecision() {
   const game = document.querySelector(".table-layout > :first-child");
-  const decision = game?.querySelector(".panel.lit") ?? game?.querySelector("form");
-  if (decision) decision.scrollIntoView({ block: "nearest" });
+  const decision = game?.querySelector(".panel.lit") ?? game?.querySelector("section:has(form, .primary)");
+  if (decision)
+    decision.scrollIntoView({ block: decision.clientHeight > innerHeight / 2 ? "start" : "nearest" });
   else scrollTo(0, 0);
   /** @type {HTMLElement | null | undefined} */ ((decision ?? game)?.closest('[tabindex="-1"]'))?.focus({
     preventScroll: true,
