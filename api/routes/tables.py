@@ -12,6 +12,7 @@ from api.http.access import Access
 from api.http.parameters import Caller, Invite, Key, MaybeCaller, Paging, Query, Services, Spectate
 from api.http.replies import Encoded, conditional, encode, reply
 from api.http.request import Request
+from api.http.uploads import count_if_large
 from api.openapi import examples
 from api.wire import AnyCommand, AnyNewTable
 from domain.games import GAMES
@@ -92,7 +93,7 @@ class ViewQuery(Look, frozen=True):
 @post(
     "/v1/tables",
     operation_id="createTable",
-    guards=[Access(narrow=True)],
+    guards=[Access(narrow=True), count_if_large],
     request_max_body_size=256 * 1024,
     errors=(404, 409),
     example={"game": examples.GAME.id, "name": "Friday night", "turn_seconds": 120},
