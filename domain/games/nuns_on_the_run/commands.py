@@ -1,11 +1,12 @@
 from functools import cached_property
 from typing import Annotated, Literal
 
-from msgspec import Meta
+from msgspec import UNSET, Meta, UnsetType, to_builtins
 
 from domain.games.nuns_on_the_run.maps.board import Board, board_of
 from domain.games.nuns_on_the_run.maps.format import Map, abbey
-from domain.games.nuns_on_the_run.terms import BlessingKind, GuardName, Numbers, Pace
+from domain.games.nuns_on_the_run.numbers import DEFAULTS, FIRST_NUMBERS, Numbers, first_default
+from domain.games.nuns_on_the_run.terms import BlessingKind, GuardName, Pace
 from domain.kernel.messages import Command, Input
 
 # Wider than a map allows, so that a wrong number is refused by the rules, which name the step.
@@ -25,8 +26,20 @@ class Options(Input, frozen=True, dict=True):
             "catches outnumber the novices. `auto` is `catch_total` for one novice, else `all_caught`."
         ),
     ] = "auto"
-    numbers: Numbers = Numbers()
+    numbers: Annotated[
+        Numbers | UnsetType,
+        first_default(to_builtins(FIRST_NUMBERS)),
+        Meta(
+            description="The `default` is that of rules version 1. In later ones a number that neither "
+            "the host nor the map gives is taken from `x-by-novices`, which starts with one novice.",
+            extra_json_schema={"x-by-novices": to_builtins(list(DEFAULTS))},
+        ),
+    ] = UNSET
     map: Annotated[Map | None, Meta(description="The built-in abbey, if left out.")] = None
+    bots: Annotated[
+        Literal["sharp", "gentle"] | UnsetType,
+        Meta(description="`gentle` bots suit a first game. They are `sharp` if this is left out."),
+    ] = UNSET
 
     @cached_property
     def board(self) -> Board:

@@ -1,16 +1,22 @@
-"""What happens in the game. `Dealt`, `Planned` and `Moved` reach one novice; the rest is public."""
+"""What happens in the game. `Dealt`, `Planned`, `Moved` and `WishLost` reach one novice.
 
+The rest is public. A field that may be unset is missing from the events of rules version 1.
+"""
+
+from collections.abc import Iterable
 from typing import Annotated, Literal
 
-from msgspec import Meta, Struct
+from msgspec import UNSET, Meta, Struct, UnsetType
 
 from domain.games.nuns_on_the_run.maps.format import Wish
+from domain.games.nuns_on_the_run.numbers import TableNumbers
 from domain.games.nuns_on_the_run.sheets import LogLine, Plan, Sealed, Story
 from domain.games.nuns_on_the_run.terms import LAST_TURN, BlessingKind, GuardName, Pace, Path, Victory, title
 from domain.kernel.messages import Event, SeatNames
 from domain.kernel.numbers import counted
 
 _VERBS = {"stand": "stands still", "sneak": "sneaks", "walk": "walks", "run": "runs"}
+FIRST_DAWN = "The bell rings for Lauds, and no novice has her wish."
 
 
 def _along(path: Path) -> str:
@@ -36,6 +42,7 @@ class Began(Event, frozen=True, tag="notr.began"):
     prioress: int
     guard_start: int
     guards_win: Victory
+    numbers: TableNumbers | UnsetType = UNSET
 
     def narrate(self, names: SeatNames) -> str:
         cells = ", ".join(f"{names[novice.seat]} in cell {novice.cell}" for novice in self.novices)
@@ -117,22 +124,32 @@ class Paced(Event, frozen=True, tag="notr.paced"):
         return f"{names[self.seat]} {'is out of time and ' if self.timed_out else ''}{_VERBS[self.pace]}."
 
 
+class Watcher(Struct, frozen=True):
+    """A guard, and the space that she saw from."""
+
+    guard: GuardName
+    space: int
+
+
 class Seen(Event, frozen=True, tag="notr.seen"):
     """A novice stepped onto a space in view. It alerts `guards`: none, if she is already caught."""
 
     seat: int
     space: int
     guards: tuple[GuardName, ...]
+    watchers: tuple[Watcher, ...] | UnsetType = UNSET
 
     def narrate(self, names: SeatNames) -> str:
         if not self.guards:
             return f"{names[self.seat]} trudges to space {self.space}."
-        return f"{names[self.seat]} is seen on space {self.space} by {' and '.join(map(title, self.guards))}."
+        who = [f"{title(w.guard)} from {w.space}" for w in self.watchers or ()] or map(title, self.guards)
+        return f"{names[self.seat]} is seen on space {self.space} by {' and '.join(who)}."
 
 
 class Vanished(Event, frozen=True, tag="notr.vanished"):
     """A novice is out of sight again. Her token marks where she was last seen."""
 
+    # It gives no cause, since one cause is her Veil.
     seat: int
     space: int
 
@@ -145,9 +162,10 @@ class Noise(Event, frozen=True, tag="notr.noise"):
 
     seat: int
     space: int
+    carry: Annotated[int | UnsetType, Meta(description="The steps that her pace adds to its reach.")] = UNSET
 
     def narrate(self, names: SeatNames) -> str:
-        return f"{names[self.seat]} makes a noise on space {self.space}."
+        return f"{names[self.seat]} makes a {'loud ' if self.carry else ''}noise on space {self.space}."
 
 
 class GuardMoved(Event, frozen=True, tag="notr.guard_moved"):
@@ -182,17 +200,32 @@ class TokensRemoved(Event, frozen=True, tag="notr.tokens_removed"):
         return "The old tokens are removed."
 
 
+class Heard(Struct, frozen=True):
+    """A noise token that a guard heard, `steps` away from her. It may be an Echo."""
+
+    seat: int
+    space: int
+    steps: int
+    carry: int
+
+
 class Listened(Event, frozen=True, tag="notr.listened"):
-    """A guard listened as far as `steps`. The noise tokens on `heard` alert her."""
+    """A guard listened as far as `steps` plus each token's `carry`. Those on `heard` alert her."""
 
     guard: GuardName
     die: int
     steps: int
     heard: tuple[int, ...]
+    space: Annotated[int | UnsetType, Meta(description="Where she stood.")] = UNSET
+    noises: Annotated[tuple[Heard, ...] | UnsetType, Meta(description="The tokens on `heard`.")] = UNSET
 
     def narrate(self, names: SeatNames) -> str:
         heard = f"a noise on {' and '.join(map(str, self.heard))}" if self.heard else "nothing"
-        reach = counted(self.steps, "step")
+        if self.noises:
+            heard = " and ".join(
+                f"{names[n.seat]}'s {'loud ' if n.carry else ''}noise on {n.space}" for n in self.noises
+            )
+        reach = counted(self.steps, "step") + (f" from {self.space}" if self.space else "")
         return f"{_capital(title(self.guard))} rolls {self.die}, listens as far as {reach} and hears {heard}."
 
 
@@ -203,18 +236,43 @@ class Caught(Event, frozen=True, tag="notr.caught"):
     space: int
     guard: GuardName
     catches: Annotated[int, Meta(description="The catch counter, for all novices.")]
+    cause: Annotated[
+        Literal["in_sight", "walked_into"] | UnsetType,
+        Meta(description="The guard saw her from where she stopped, or entered her space."),
+    ] = UNSET
+    guard_space: Annotated[int | UnsetType, Meta(description="Where the guard stopped.")] = UNSET
 
     def narrate(self, names: SeatNames) -> str:
-        return f"{_capital(title(self.guard))} catches {names[self.seat]} on space {self.space}!"
+        guard, who = _capital(title(self.guard)), f"{names[self.seat]} on space {self.space}"
+        if self.cause == "in_sight":
+            return f"{guard}, from {self.guard_space}, sees {who} and catches her!"
+        return f"{guard} walks into {who} and catches her!" if self.cause else f"{guard} catches {who}!"
+
+
+class WishLost(Event, frozen=True, tag="notr.wish_lost"):
+    """You were caught with your item, which is back on `space`."""
+
+    seat: int
+    space: int
+
+    def narrate(self, names: SeatNames) -> str:
+        return f"{names[self.seat]} loses her wish, which goes back to space {self.space}. She keeps her key."
 
 
 class Returned(Event, frozen=True, tag="notr.returned"):
     """A caught novice starts afresh from her cell, in place of moving in this phase."""
 
     seat: int
+    cause: Annotated[
+        Literal["out_of_sight", "third_turn"] | UnsetType,
+        Meta(description="No guard saw her as the phase began, or it is the third turn after her catch."),
+    ] = UNSET
 
     def narrate(self, names: SeatNames) -> str:
-        return f"{names[self.seat]} is back in her cell, and on the run again."
+        if not self.cause:
+            return f"{names[self.seat]} is back in her cell, and on the run again."
+        why = "Out of the guards' sight" if self.cause == "out_of_sight" else "Three turns after her catch"
+        return f"{why}, {names[self.seat]} is sent to bed in place of moving, and is on the run again."
 
 
 class CameHome(Event, frozen=True, tag="notr.came_home"):
@@ -233,10 +291,13 @@ class GuardsWon(Event, frozen=True, tag="notr.guards_won"):
 
     def narrate(self, names: SeatNames) -> str:
         return {
-            "dawn": "The bell rings for Lauds, and no novice has her wish.",
+            "dawn": "The bell rings for Lauds before any novice has brought her wish home.",
             "all_caught": "Every novice stands caught at once.",
             "catch_total": "The catches outnumber the novices.",
         }[self.reason]
+
+    def former_wordings(self, names: SeatNames) -> Iterable[str]:
+        return (FIRST_DAWN,) if self.reason == "dawn" else ()
 
 
 class OpenedSeals(Struct, frozen=True):
@@ -275,6 +336,7 @@ EVENTS: tuple[type[Event], ...] = (
     TokensRemoved,
     Listened,
     Caught,
+    WishLost,
     Returned,
     CameHome,
     GuardsWon,

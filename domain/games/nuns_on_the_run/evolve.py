@@ -6,8 +6,8 @@ from typing import Any
 from msgspec.structs import replace
 
 from domain.games.nuns_on_the_run import events as e
-from domain.games.nuns_on_the_run.pieces import Clue, Guard, Novice, Token
-from domain.games.nuns_on_the_run.sheets import LogLine
+from domain.games.nuns_on_the_run.pieces import Alert, Clue, Guard, Novice, Token
+from domain.games.nuns_on_the_run.sheets import LogLine, Note, NoteKind
 from domain.games.nuns_on_the_run.state import Secrets, State
 from domain.games.nuns_on_the_run.terms import STEPS, GuardName
 from domain.kernel.messages import Event
@@ -33,14 +33,26 @@ def _guard(state: State, name: GuardName, **changes: Any) -> State:
     )
 
 
-def _alerted(state: State, name: GuardName, spaces: tuple[int, ...]) -> State:
-    return _guard(state, name, alerts=tuple(sorted({*state.guard(name).alerts, *spaces})))
+def _alerted(state: State, name: GuardName, *causes: Alert) -> State:
+    guard = state.guard(name)
+    return _guard(
+        state,
+        name,
+        alerts=tuple(sorted({*guard.alerts, *[cause.space for cause in causes]})),
+        alerted_by=tuple(dict.fromkeys((*guard.alerted_by, *causes))),
+    )
+
+
+def _noted(state: State, seat: int, note: Note) -> State:
+    *earlier, last = state.secrets[seat].log
+    return _secrets(state, seat, log=(*earlier, replace(last, notes=(*last.notes, note))))
 
 
 def _began(state: State, event: e.Began) -> State:
     start = event.guard_start
     return replace(
         state,
+        numbers=event.numbers or state.numbers,
         guards_win=event.guards_win,
         novices={n.seat: Novice(n.seat, n.cell, Clue("cell", n.cell, 0)) for n in event.novices},
         guards=(Guard("abbess", event.abbess, start, start), Guard("prioress", event.prioress, start, start)),
@@ -94,7 +106,9 @@ def _paced(state: State, event: e.Paced) -> State:
 
 def _seen(state: State, event: e.Seen) -> State:
     for name in event.guards:
-        state = _alerted(state, name, (event.space,))
+        state = _alerted(state, name, Alert("seen", event.seat, event.space))
+    for watcher in event.watchers or ():
+        state = _noted(state, event.seat, Note("seen", event.space, watcher.guard, watcher.space))
     return _novice(state, event.seat, space=event.space, clue=Clue("seen", event.space, state.turn))
 
 
@@ -104,7 +118,8 @@ def _vanished(state: State, event: e.Vanished) -> State:
 
 
 def _noise(state: State, event: e.Noise) -> State:
-    state = replace(state, tokens=(*state.tokens, Token("noise", event.seat, event.space, state.turn)))
+    token = Token("noise", event.seat, event.space, state.turn, event.carry or 0)
+    state = replace(state, tokens=(*state.tokens, token))
     return _novice(state, event.seat, clue=Clue("noise", event.space, state.turn))
 
 
@@ -117,6 +132,8 @@ def _guard_moved(state: State, event: e.GuardMoved) -> State:
         card=event.card,
         place=event.place,
         alerts=(),
+        alerted_by=(),
+        came_from=state.guard(event.guard).space,
         moved=True,
         path=event.path,
         ran=event.ran,
@@ -127,9 +144,23 @@ def _tokens_removed(state: State, event: e.TokensRemoved) -> State:
     return replace(state, tokens=tuple([token for token in state.tokens if token.turn >= event.turn]))
 
 
+def _listened(state: State, event: e.Listened) -> State:
+    if not event.heard:
+        return state
+    for noise in event.noises or ():
+        note = Note("heard", noise.space, event.guard, event.space or None, noise.steps)
+        state = _noted(state, noise.seat, note)
+    # Version 1 names only the spaces, and there every noise token on them is heard.
+    heard = event.noises or [t for t in state.tokens if t.kind == "noise" and t.space in event.heard]
+    return _alerted(state, event.guard, *[Alert("heard", noise.seat, noise.space) for noise in heard])
+
+
 def _caught(state: State, event: e.Caught) -> State:
     *earlier, last = state.secrets[event.seat].log
     state = _secrets(state, event.seat, has_item=False, log=(*earlier, replace(last, caught=True)))
+    if event.cause:
+        kind: NoteKind = "caught_in_sight" if event.cause == "in_sight" else "walked_into"
+        state = _noted(state, event.seat, Note(kind, event.space, event.guard, event.guard_space or None))
     return _novice(
         replace(state, catches=event.catches),
         event.seat,
@@ -142,8 +173,10 @@ def _caught(state: State, event: e.Caught) -> State:
 
 
 def _returned(state: State, event: e.Returned) -> State:
-    cell = state.novices[event.seat].cell
-    log = (*state.secrets[event.seat].log, LogLine(state.turn, state.part, cell, None, ()))
+    cell, own = state.novices[event.seat].cell, state.secrets[event.seat]
+    kind: NoteKind = "sent_to_bed" if event.cause == "out_of_sight" else "marched_to_bed"
+    notes = (Note(kind, own.space),) if event.cause else ()
+    log = (*own.log, LogLine(state.turn, state.part, cell, None, (), notes=notes))
     return _novice(
         _secrets(state, event.seat, space=cell, log=log),
         event.seat,
@@ -168,8 +201,11 @@ _APPLY: dict[type[Event], Callable[[State, Any], State]] = {
     e.Noise: _noise,
     e.GuardMoved: _guard_moved,
     e.TokensRemoved: _tokens_removed,
-    e.Listened: lambda state, event: _alerted(state, event.guard, event.heard) if event.heard else state,
+    e.Listened: _listened,
     e.Caught: _caught,
+    e.WishLost: lambda state, event: _noted(
+        state, event.seat, Note("lost_wish", state.secrets[event.seat].space)
+    ),
     e.Returned: _returned,
     e.CameHome: lambda state, event: _novice(replace(state, phase="over"), event.seat, status="home"),
     e.GuardsWon: lambda state, event: replace(state, phase="over", guards_won=event.reason),

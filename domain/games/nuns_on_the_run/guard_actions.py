@@ -8,10 +8,11 @@ from msgspec import Meta, Struct
 from domain.games.nuns_on_the_run.commands import GuardMove, Options
 from domain.games.nuns_on_the_run.maps.board import Board, per_board
 from domain.games.nuns_on_the_run.maps.format import Patrol
+from domain.games.nuns_on_the_run.numbers import TableNumbers
 from domain.games.nuns_on_the_run.paths import path_choice, sight
 from domain.games.nuns_on_the_run.patrols import Round, chases, idle_round, rounds
 from domain.games.nuns_on_the_run.pieces import Guard
-from domain.games.nuns_on_the_run.terms import GuardName, Numbers, Path
+from domain.games.nuns_on_the_run.terms import GuardName, Path
 from domain.games.nuns_on_the_run.view import View
 from domain.kernel.actions import Action, offer
 
@@ -33,7 +34,7 @@ class GuardHelp(Struct, frozen=True):
 
 
 def actions(view: View, seat: int, options: Options) -> list[Action]:
-    board, numbers = options.board, options.numbers
+    board, numbers = options.board, view.numbers
     offers: list[Action] = []
     for guard in view.guards if view.phase == "guards" else ():
         if guard.seat == seat and not guard.moved:
@@ -48,7 +49,7 @@ def actions(view: View, seat: int, options: Options) -> list[Action]:
 
 @per_board(2048)
 def _patrolling(
-    board: Board, numbers: Numbers, name: GuardName, away: bool, ways: tuple[Round, ...]
+    board: Board, numbers: TableNumbers, name: GuardName, away: bool, ways: tuple[Round, ...]
 ) -> list[Action]:
     offers = []
     for card, took in dict.fromkeys((way.card, way.took_card) for way in (idle_round(ways, numbers), *ways)):
@@ -65,7 +66,7 @@ def _patrolling(
 
 
 @per_board(2048)
-def _investigating(board: Board, numbers: Numbers, guard: Guard) -> list[Action]:
+def _investigating(board: Board, numbers: TableNumbers, guard: Guard) -> list[Action]:
     paths = chases(board, numbers, guard)
 
     def remaining(path: Path) -> int:
@@ -80,7 +81,7 @@ def _investigating(board: Board, numbers: Numbers, guard: Guard) -> list[Action]
 
 def _offer(
     board: Board,
-    numbers: Numbers,
+    numbers: TableNumbers,
     label: str,
     command: GuardMove,
     paths: Sequence[Path],

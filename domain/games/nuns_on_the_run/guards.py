@@ -7,7 +7,8 @@ from domain.games.nuns_on_the_run.patrols import Round, heads_for_alert, idle_ro
 from domain.games.nuns_on_the_run.pieces import Guard
 from domain.games.nuns_on_the_run.state import State
 from domain.games.nuns_on_the_run.terms import Path, title
-from domain.kernel.audience import PUBLIC
+from domain.games.nuns_on_the_run.versions import explained
+from domain.kernel.audience import PUBLIC, only
 from domain.kernel.play import Play
 from domain.kernel.refusal import Refused
 
@@ -109,20 +110,32 @@ def resolve(play: Play[State]) -> None:
 def _listen(play: Play[State], guard: Guard) -> None:
     state = play.state
     roll = play.dice.roll("listen", seat=guard.seat)
-    steps = roll.dice[0] // state.numbers.run_hearing_divisor if guard.ran else roll.dice[0]
+    [die], numbers = roll.dice, state.numbers
+    steps = (die // numbers.run_hearing_divisor if guard.ran else die) + numbers.hearing_bonus
     far = state.board.distances(guard.space)
-    heard = {token.space for token in state.tokens if token.kind == "noise" and far[token.space] <= steps}
-    play.emit(e.Listened(guard.guard, roll.dice[0], steps, tuple(sorted(heard))), PUBLIC, roll)
+    noises = tuple(
+        dict.fromkeys(
+            e.Heard(token.seat, token.space, far[token.space], token.carry)
+            for token in state.tokens
+            if token.kind == "noise" and far[token.space] <= steps + token.carry
+        )
+    )
+    listened = e.Listened(guard.guard, die, steps, tuple(sorted({noise.space for noise in noises})))
+    play.emit(explained(play, listened, space=guard.space, noises=noises), PUBLIC, roll)
 
 
 def _catch(play: Play[State]) -> None:
     state = play.state
-    swept = [(g.guard, sight(state.board, state.numbers, g.space, g.ran).union(g.path)) for g in state.guards]
+    swept = [(g, sight(state.board, state.numbers, g.space, g.ran).union(g.path)) for g in state.guards]
     for seat, novice in state.novices.items():
         own = state.secrets[seat]
         if novice.status == "caught" or own.space == novice.cell or own.under("veil", state.turn):
             continue
-        if catcher := next((name for name, spaces in swept if own.space in spaces), None):
-            play.emit(e.Caught(seat, own.space, catcher, play.state.catches + 1), PUBLIC)
+        if catcher := next((guard for guard, spaces in swept if own.space in spaces), None):
+            caught = e.Caught(seat, own.space, catcher.guard, play.state.catches + 1)
+            cause = "walked_into" if own.space in catcher.path else "in_sight"
+            play.emit(explained(play, caught, cause=cause, guard_space=catcher.space), PUBLIC)
+            if own.has_item and play.rules.tells_causes:
+                play.emit(e.WishLost(seat, own.wish.item), only(seat))
         elif novice.space is not None:
             play.emit(e.Vanished(seat, novice.space), PUBLIC)

@@ -63,7 +63,7 @@ def actions(view: View, me: Me, seat: int, options: Options) -> list[Action]:
     def move(pace: Pace, steps: int, blessing: Blessing | None = None) -> Action:
         there, kind = reach[steps], blessing.kind if blessing else None
         quiet = not free or "silence" in (lasting, kind)
-        noise = 1.0 if kind == "echo" else 0.0 if quiet else (7 - options.numbers.noisy_from(pace)) / 6
+        noise = 1.0 if kind == "echo" else 0.0 if quiet else (7 - view.numbers.noisy_from(pace)) / 6
         choices = {"path": there.path_choice} if steps else {}
         if held and held != "swiftness":
             choices["blessing"] = _blessing_choice(board, held, me.space if held == "echo" else 0, steps)

@@ -6,16 +6,16 @@ from domain.games.nuns_on_the_run import events as e
 from domain.games.nuns_on_the_run.commands import Blessing, Move
 from domain.games.nuns_on_the_run.paths import checked_steps, sight
 from domain.games.nuns_on_the_run.pieces import Novice
-from domain.games.nuns_on_the_run.sheets import LogLine, Plan, Sealed
+from domain.games.nuns_on_the_run.sheets import LogLine, Note, Plan, Sealed
 from domain.games.nuns_on_the_run.state import Secrets, State
 from domain.games.nuns_on_the_run.terms import (
     ECHO_STEPS,
     LONGEST_DETENTION,
     STEPS,
     SUBMISSIONS_PER_PHASE,
-    GuardName,
     Path,
 )
+from domain.games.nuns_on_the_run.versions import explained
 from domain.kernel.audience import PUBLIC, only
 from domain.kernel.dice import Roll
 from domain.kernel.numbers import counted
@@ -24,12 +24,12 @@ from domain.kernel.refusal import Refused
 
 _STAND = Plan("stand", ())
 
-_Sights = list[tuple[GuardName, frozenset[int]]]
+_Sights = list[tuple[e.Watcher, frozenset[int]]]
 
 
 def _sights(state: State) -> _Sights:
     board = state.board
-    return [(guard.guard, sight(board, state.numbers, guard.space, guard.ran)) for guard in state.guards]
+    return [(e.Watcher(g.guard, g.space), sight(board, state.numbers, g.space, g.ran)) for g in state.guards]
 
 
 def put_back(play: Play[State]) -> None:
@@ -39,7 +39,8 @@ def put_back(play: Play[State]) -> None:
         if novice.status == "caught":
             watched = novice.space != novice.cell and any(novice.space in seen for _, seen in _sights(state))
             if not watched or novice.caught_in == state.turn - LONGEST_DETENTION:
-                play.emit(e.Returned(novice.seat), PUBLIC)
+                cause = "third_turn" if watched else "out_of_sight"
+                play.emit(explained(play, e.Returned(novice.seat), cause=cause), PUBLIC)
 
 
 def submit(play: Play[State], seat: int, move: Move) -> None:
@@ -135,14 +136,17 @@ def _move(play: Play[State], novice: Novice, own: Secrets, sights: _Sights) -> b
     roll, noise = _noise(play, novice, own, plan, path[-1] if path else own.space)
     rolls = (roll,) if roll else ()
     die = roll.dice[0] if roll else None
-    line = LogLine(state.turn, state.part, own.space, plan.pace, path, plan.blessing, die, noise, took)
+    late = (Note("out_of_time", own.space),) if own.plan is None and play.rules.tells_causes else ()
+    line = LogLine(
+        state.turn, state.part, own.space, plan.pace, path, plan.blessing, die, noise, took, notes=late
+    )
     # Sealed afresh, under another name, so that nobody can tell whether the first submission stood.
     sealed = _sealed(play, seat, state.phase_name, plan)
     play.emit(e.Paced(seat, plan.pace, own.plan is None, sealed.seal), PUBLIC)
     play.emit(e.Moved(seat, line, sealed), only(seat), *rolls)
     _show(play, novice, path, sights)
     if noise is not None:
-        play.emit(e.Noise(seat, noise), PUBLIC)
+        play.emit(explained(play, e.Noise(seat, noise), carry=state.numbers.carry(plan.pace)), PUBLIC)
     return home
 
 
@@ -169,9 +173,10 @@ def _show(play: Play[State], novice: Novice, path: Path, sights: _Sights) -> Non
             play.emit(e.Vanished(seat, shown), PUBLIC)
     else:
         for space in path:
-            watchers = tuple([name for name, seen in sights if space in seen and space != novice.cell])
+            watchers = tuple([watcher for watcher, seen in sights if space in seen and space != novice.cell])
             if watchers:
-                play.emit(e.Seen(seat, space, watchers), PUBLIC)
+                glimpse = e.Seen(seat, space, tuple([watcher.guard for watcher in watchers]))
+                play.emit(explained(play, glimpse, watchers=watchers), PUBLIC)
             elif shown is not None:
                 play.emit(e.Vanished(seat, shown), PUBLIC)
             shown = space if watchers else None

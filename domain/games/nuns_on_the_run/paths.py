@@ -4,12 +4,14 @@ from collections.abc import Iterator
 from typing import Any
 
 from domain.games.nuns_on_the_run.maps.board import Board
-from domain.games.nuns_on_the_run.terms import Numbers, Path
+from domain.games.nuns_on_the_run.numbers import TableNumbers
+from domain.games.nuns_on_the_run.terms import Path
 from domain.kernel.refusal import Refused
 
 
-def sight(board: Board, numbers: Numbers, space: int, ran: bool) -> frozenset[int]:
-    return board.sight(space, numbers.run_sight_percent if ran else 100)
+def sight(board: Board, numbers: TableNumbers, space: int, ran: bool) -> frozenset[int]:
+    percent = numbers.sight_percent
+    return board.sight(space, percent * numbers.run_sight_percent // 100 if ran else percent)
 
 
 def checked_steps(board: Board, start: int, path: Path) -> Iterator[tuple[str, int]]:

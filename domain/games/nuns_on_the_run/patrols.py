@@ -3,8 +3,9 @@
 from msgspec import Struct
 
 from domain.games.nuns_on_the_run.maps.board import Board, per_board
+from domain.games.nuns_on_the_run.numbers import TableNumbers
 from domain.games.nuns_on_the_run.pieces import Guard
-from domain.games.nuns_on_the_run.terms import Numbers, Path
+from domain.games.nuns_on_the_run.terms import Path
 
 
 class Round(Struct, frozen=True):
@@ -28,7 +29,7 @@ def used_after(board: Board, card: int, used: tuple[int, ...]) -> tuple[int, ...
     return tuple(sorted({*used}.difference(back) | {card}))
 
 
-def rounds(board: Board, numbers: Numbers, guard: Guard, used: tuple[int, ...]) -> tuple[Round, ...]:
+def rounds(board: Board, numbers: TableNumbers, guard: Guard, used: tuple[int, ...]) -> tuple[Round, ...]:
     """Shorter ones first, then those with lower cards."""
     end = guard.post if guard.card is None else board.cards[guard.card].path[-1]
     free = free_cards(board, end, used)
@@ -61,7 +62,7 @@ def _one_step_on(board: Board, start: int, so_far: Round, free: tuple[int, ...])
     return [Round((*path, first), first, new, 1, True) for new, first in firsts.items()]
 
 
-def idle_round(options: tuple[Round, ...], numbers: Numbers) -> Round:
+def idle_round(options: tuple[Round, ...], numbers: TableNumbers) -> Round:
     """A full walk, with the lowest card."""
     return max((way for way in options if len(way.path) <= numbers.guard_walk), key=lambda way: len(way.path))
 
@@ -74,16 +75,16 @@ def heads_for_alert(board: Board, guard: Guard, path: Path) -> bool:
     )
 
 
-def chases(board: Board, numbers: Numbers, guard: Guard) -> list[Path]:
+def chases(board: Board, numbers: TableNumbers, guard: Guard) -> list[Path]:
     """For each space where she may stop, a walk and a run that end there, as far as there are any."""
     if not guard.alerts:
         return []
-    every = _free_paths(board, guard.space, numbers.guard_walk, numbers.guard_run)
+    every = free_paths(board, guard.space, numbers.guard_walk, numbers.guard_run)
     return [path for path in every if heads_for_alert(board, guard, path)]
 
 
 @per_board(1024)
-def _free_paths(board: Board, start: int, walk: int, run: int) -> tuple[Path, ...]:
+def free_paths(board: Board, start: int, walk: int, run: int) -> tuple[Path, ...]:
     found: dict[tuple[int, bool], Path] = {}
     latest: dict[int, Path] = {start: ()}
     for steps in range(1, run + 1):

@@ -14,6 +14,15 @@ class Token(Struct, frozen=True):
     seat: int
     space: int
     turn: int
+    carry: Annotated[int, Meta(description="How many steps further than others this noise is heard.")] = 0
+
+
+class Alert(Struct, frozen=True):
+    """Why a guard may leave her patrol: she saw a novice on `space`, or heard her noise token there."""
+
+    cause: Literal["seen", "heard"]
+    seat: int
+    space: int
 
 
 class Clue(Struct, frozen=True):
@@ -55,3 +64,5 @@ class Guard(Struct, frozen=True):
     moved: Annotated[bool, Meta(description="Whether she has moved in this turn.")] = False
     path: Annotated[Path, Meta(description="Her last move.")] = ()
     ran: bool = False
+    came_from: Annotated[int | None, Meta(description="Where her last move began.")] = None
+    alerted_by: Annotated[tuple[Alert, ...], Meta(description="The causes of her `alerts`.")] = ()

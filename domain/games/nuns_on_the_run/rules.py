@@ -8,10 +8,11 @@ from domain.games.nuns_on_the_run import events as e
 from domain.games.nuns_on_the_run import guards, novices
 from domain.games.nuns_on_the_run.commands import GuardMove, Move, Options
 from domain.games.nuns_on_the_run.maps.faults import faults
-from domain.games.nuns_on_the_run.maps.format import abbey
+from domain.games.nuns_on_the_run.maps.format import Map
 from domain.games.nuns_on_the_run.sheets import Story
 from domain.games.nuns_on_the_run.state import State
 from domain.games.nuns_on_the_run.terms import BLESSING_DECK, LAST_TURN, Victory
+from domain.games.nuns_on_the_run.versions import explained
 from domain.kernel.audience import PUBLIC, only
 from domain.kernel.clock import Deadline
 from domain.kernel.game import Outcome
@@ -21,9 +22,9 @@ from domain.kernel.play import Play
 from domain.kernel.refusal import Refused
 
 
-def pin(options: Options) -> Options:
+def with_map(options: Options, built_in: Map) -> Options:
     if options.map is None:
-        return replace(options, map=abbey())
+        return replace(options, map=built_in)
     if found := faults(options.map):
         listed = " ".join(f"[{fault.code}] {fault.detail}" for fault in found)
         raise Refused("bad-map", f"The map has {counted(len(found), 'fault')}. {listed}")
@@ -39,9 +40,8 @@ def start(play: Play[State]) -> None:
     blessings = play.dice.deal("blessings", BLESSING_DECK, len(seats))
     usual: Victory = "catch_total" if len(seats) == 1 else "all_caught"
     lodgings = tuple(e.Lodging(seat, cell) for seat, cell in zip(seats, cells, strict=True))
-    play.emit(
-        e.Began(lodgings, watch[0], watch[-1], map.guard_start, usual if chosen == "auto" else chosen), PUBLIC
-    )
+    began = e.Began(lodgings, watch[0], watch[-1], map.guard_start, usual if chosen == "auto" else chosen)
+    play.emit(explained(play, began, numbers=play.state.numbers_by_novices[len(seats) - 1]), PUBLIC)
     for seat, wish, blessing in zip(seats, wishes, blessings, strict=True):
         play.emit(e.Dealt(seat, wish, blessing), only(seat))
     play.emit(e.PhaseBegan(1, "novices", 1), PUBLIC)

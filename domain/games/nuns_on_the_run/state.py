@@ -4,9 +4,10 @@ from msgspec import Struct
 
 from domain.games.nuns_on_the_run.maps.board import Board
 from domain.games.nuns_on_the_run.maps.format import Wish
+from domain.games.nuns_on_the_run.numbers import TableNumbers
 from domain.games.nuns_on_the_run.pieces import Guard, Novice, Token
 from domain.games.nuns_on_the_run.sheets import LogLine, Plan, Sealed, Story
-from domain.games.nuns_on_the_run.terms import GUARDS, BlessingKind, GuardName, Numbers, Phase, Victory
+from domain.games.nuns_on_the_run.terms import GUARDS, BlessingKind, GuardName, Phase, Victory
 
 
 class Secrets(Struct, frozen=True):
@@ -29,7 +30,8 @@ class Secrets(Struct, frozen=True):
 
 class State(Struct, frozen=True):
     board: Board
-    numbers: Numbers
+    numbers_by_novices: tuple[TableNumbers, ...]
+    numbers: TableNumbers
     guards_win: Victory | Literal["auto"]
     turn_ms: int | None
     phase: Phase = "lobby"

@@ -1,10 +1,6 @@
-"""The game's numbers and words."""
+"""The game's words, and the numbers that no table changes."""
 
-from typing import Annotated, Final, Literal, TypeAlias
-
-from msgspec import Meta
-
-from domain.kernel.messages import Input
+from typing import Final, Literal, TypeAlias
 
 Pace: TypeAlias = Literal["stand", "sneak", "walk", "run"]
 BlessingKind: TypeAlias = Literal["swiftness", "silence", "veil", "echo"]
@@ -24,29 +20,6 @@ LONGEST_DETENTION: Final = 3
 
 # Not in the game's text: this keeps a table's state and log bounded.
 SUBMISSIONS_PER_PHASE: Final = 10
-
-_Noise = Annotated[int, Meta(ge=1, le=7, description="The lowest face that makes noise; 7 is never.")]
-
-
-class Numbers(Input, frozen=True, omit_defaults=False):
-    """The numbers that set the game's balance. The sight range is the map's."""
-
-    sneak_noise: _Noise = 6
-    walk_noise: _Noise = 5
-    run_noise: _Noise = 1
-    guard_walk: Annotated[int, Meta(ge=1, le=3, description="The most steps of a guard's walk.")] = 2
-    guard_run: Annotated[int, Meta(ge=3, le=4, description="The most steps of a guard's run.")] = 3
-    run_hearing_divisor: Annotated[
-        int, Meta(ge=1, le=7, description="After a run, a guard's die is divided by this, rounding down.")
-    ] = 1
-    run_sight_percent: Annotated[
-        int, Meta(ge=0, le=100, description="How much of the sight range a guard keeps after a run.")
-    ] = 80
-
-    def noisy_from(self, pace: Pace) -> int:
-        if pace == "stand":
-            return 7
-        return self.run_noise if pace == "run" else self.walk_noise if pace == "walk" else self.sneak_noise
 
 
 def title(guard: GuardName) -> str:

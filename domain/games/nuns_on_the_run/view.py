@@ -6,6 +6,8 @@ from msgspec import Meta, Struct
 
 from domain.games.nuns_on_the_run.maps.board import Board, per_board
 from domain.games.nuns_on_the_run.maps.format import Wish
+from domain.games.nuns_on_the_run.news import News, news
+from domain.games.nuns_on_the_run.numbers import TableNumbers
 from domain.games.nuns_on_the_run.paths import sight
 from domain.games.nuns_on_the_run.pieces import Guard, Novice, Token
 from domain.games.nuns_on_the_run.sheets import LogLine, Plan, Story
@@ -15,9 +17,9 @@ from domain.games.nuns_on_the_run.terms import (
     SUBMISSIONS_PER_PHASE,
     BlessingKind,
     Goal,
-    Numbers,
     Phase,
 )
+from domain.games.nuns_on_the_run.threats import threatened
 
 
 class NextGoal(Struct, frozen=True):
@@ -42,6 +44,9 @@ class Me(Struct, frozen=True):
     plan: Annotated[Plan | None, Meta(description="What she has submitted in this phase.")]
     submissions_left: int
     log: tuple[LogLine, ...]
+    news: Annotated[
+        tuple[News, ...], Meta(description="What has happened to her since the last move that she chose.")
+    ]
 
 
 class View(Struct, frozen=True):
@@ -60,10 +65,26 @@ class View(Struct, frozen=True):
     used_cards: tuple[int, ...]
     me: Annotated[Me | None, Meta(description="For a novice.")]
     revealed: Annotated[tuple[Story, ...] | None, Meta(description="Every secret, once the table ends.")]
+    numbers: Annotated[TableNumbers, Meta(description="In the lobby, those for one novice.")]
+    numbers_by_novices: Annotated[
+        tuple[TableNumbers, ...], Meta(description="In the lobby: for one novice, two and so on. Then empty.")
+    ]
+    threatened: Annotated[
+        tuple[int, ...],
+        Meta(
+            description="While the novices choose, if the guards move next: the spaces that a guard could "
+            "enter, or see from where she stops, by her patrol or her alerts."
+        ),
+    ]
+    threatened_if_alerted: Annotated[
+        tuple[int, ...], Meta(description="The further spaces, if any novice is seen in this phase.")
+    ]
 
 
 def view(state: State, seat: int) -> View:
     board = state.board
+    guards_next = state.phase == "novices" and (state.turn, state.part) != (1, 1)
+    threats = threatened(board, state.numbers, state.guards, state.used_cards) if guards_next else ((), ())
     return View(
         state.turn,
         LAST_TURN,
@@ -78,11 +99,14 @@ def view(state: State, seat: int) -> View:
         state.used_cards,
         _me(state, board, seat) if seat in state.secrets else None,
         state.revealed,
+        state.numbers,
+        state.numbers_by_novices if state.phase == "lobby" else (),
+        *threats,
     )
 
 
 @per_board(4096)
-def _watched(board: Board, numbers: Numbers, *guards: tuple[int, bool]) -> tuple[int, ...]:
+def _watched(board: Board, numbers: TableNumbers, *guards: tuple[int, bool]) -> tuple[int, ...]:
     return tuple(sorted({space for guard in guards for space in sight(board, numbers, *guard)}))
 
 
@@ -102,4 +126,5 @@ def _me(state: State, board: Board, seat: int) -> Me:
         own.plan,
         SUBMISSIONS_PER_PHASE - own.submissions,
         own.log,
+        news(board, own.log, own.wish.key, own.wish.item),
     )

@@ -6,10 +6,11 @@ from math import exp
 
 from domain.games.nuns_on_the_run.commands import GuardMove, Options
 from domain.games.nuns_on_the_run.maps.board import Board, per_board
+from domain.games.nuns_on_the_run.numbers import TableNumbers
 from domain.games.nuns_on_the_run.paths import sight
 from domain.games.nuns_on_the_run.patrols import Round, chases, rounds
 from domain.games.nuns_on_the_run.pieces import Guard, Novice
-from domain.games.nuns_on_the_run.terms import STEPS, Numbers, Path
+from domain.games.nuns_on_the_run.terms import STEPS, Path
 from domain.games.nuns_on_the_run.view import View
 from domain.kernel.game import Chance
 
@@ -26,14 +27,18 @@ def move(
     view: View, seat: int, options: Options, chance: Chance, gaits: Collection[bool] = (False, True)
 ) -> GuardMove:
     """`gaits` are the values of “runs” that she may choose."""
-    board, numbers = options.board, options.numbers
+    board, numbers = options.board, view.numbers
     guard = next(guard for guard in view.guards if guard.seat == seat and not guard.moved)
     likely = _likely_spaces(view, board)
     for other in view.guards:
         if other.moved:
             for space in sight(board, numbers, other.space, other.ran).union(other.path):
                 likely.pop(space, None)
-    noises = [token.space for token in view.tokens if token.kind == "noise" and token.turn == view.turn]
+    noises = [
+        (token.space, token.carry + numbers.hearing_bonus)
+        for token in view.tokens
+        if token.kind == "noise" and token.turn == view.turn
+    ]
 
     def worth(way: Round) -> float:
         ran = len(way.path) > numbers.guard_walk
@@ -42,7 +47,8 @@ def move(
         swept = sight(board, numbers, stop, ran).union(way.path)
         divisor = numbers.run_hearing_divisor if ran else 1
         hearing = max(
-            (min(6, 7 - far[space] * divisor) / 6 for space in noises if space not in swept), default=0
+            (min(6, 7 - (far[s] - further) * divisor) / 6 for s, further in noises if s not in swept),
+            default=0,
         )
         near, ahead = _nearness(board, stop), _ahead(board, way.card, way.place)
         value = _HEARING * max(0, hearing) + _WHIM * chance.random()
@@ -55,7 +61,7 @@ def move(
     return GuardMove(guard.guard, best.path, best.card if best.took_card else None)
 
 
-def _ways(board: Board, numbers: Numbers, guard: Guard, used: tuple[int, ...]) -> list[Round]:
+def _ways(board: Board, numbers: TableNumbers, guard: Guard, used: tuple[int, ...]) -> list[Round]:
     hunts = [
         Round(path, guard.post, guard.card, guard.place, False) for path in chases(board, numbers, guard)
     ]

@@ -6,10 +6,11 @@ from math import exp
 from domain.games.nuns_on_the_run.commands import Blessing, Move, Options
 from domain.games.nuns_on_the_run.maps.board import Board, per_board
 from domain.games.nuns_on_the_run.novice_actions import reach_of
+from domain.games.nuns_on_the_run.numbers import TableNumbers
 from domain.games.nuns_on_the_run.paths import sight
 from domain.games.nuns_on_the_run.patrols import chases, rounds
 from domain.games.nuns_on_the_run.pieces import Guard
-from domain.games.nuns_on_the_run.terms import ECHO_STEPS, STEPS, Numbers, Pace, Path
+from domain.games.nuns_on_the_run.terms import ECHO_STEPS, STEPS, Pace, Path
 from domain.games.nuns_on_the_run.view import Me, View
 from domain.kernel.game import Chance
 
@@ -26,7 +27,7 @@ _EASY_GOING = 2.4
 def move(
     view: View, me: Me, seat: int, options: Options, chance: Chance, paces: Collection[Pace] = STEPS
 ) -> Move:
-    board, numbers = options.board, options.numbers
+    board, numbers = options.board, view.numbers
     reach = reach_of(view, me, seat, board)
     allowed = [pace for pace in paces if STEPS[pace] < len(reach)] or ["stand"]
     if next(novice for novice in view.novices if novice.seat == seat).status == "caught":
@@ -48,6 +49,7 @@ def move(
     def scored() -> Iterator[tuple[float, Pace, Path, bool]]:
         for pace in allowed:
             noise = 0.0 if lasting == "silence" else (7 - numbers.noisy_from(pace)) / 6
+            further = numbers.carry(pace) + numbers.hearing_bonus
             for swift in (
                 (False, True) if held == "swiftness" and 0 < STEPS[pace] < len(reach) - 1 else (False,)
             ):
@@ -62,7 +64,8 @@ def move(
                         0.0 if safe or lasting == "veil" else sum(t.get(route.space, 0.0) for t in threats)
                     )
                     spotted = route.seen * (_GLIMPSE + (0 if safe else 0.5 * stake))
-                    heard = noise * stake * sum(_hunted(far[route.space]) for far in nearest) * (not safe)
+                    hunted = sum(_hunted(far[route.space] - further) for far in nearest)
+                    heard = noise * stake * hunted * (not safe)
                     danger = min(exposed, 1.0) * stake + spotted
                     cost = left + _WHIM * chance.random() + swift * _BLESSING
                     yield cost + danger + heard, pace, route.path, swift
@@ -101,7 +104,7 @@ def _decoy(board: Board, me: Me, path: Path) -> int:
 
 
 @per_board(4096)
-def _threat(board: Board, numbers: Numbers, guard: Guard, used: tuple[int, ...]) -> dict[int, float]:
+def _threat(board: Board, numbers: TableNumbers, guard: Guard, used: tuple[int, ...]) -> dict[int, float]:
     """For each space, how likely this guard is to catch whoever stops there."""
     patrols = [way.path for way in rounds(board, numbers, guard, used)]
     hunts = chases(board, numbers, guard)

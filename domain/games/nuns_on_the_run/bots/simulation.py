@@ -8,7 +8,7 @@ from typing import TypeAlias
 from msgspec.structs import replace
 
 from domain.games.nuns_on_the_run import GAME
-from domain.games.nuns_on_the_run.bots import guard, novice
+from domain.games.nuns_on_the_run.bots import gentle, guard, novice
 from domain.games.nuns_on_the_run.commands import Options
 from domain.games.nuns_on_the_run.state import State
 from domain.games.nuns_on_the_run.terms import Pace
@@ -41,7 +41,16 @@ def always_running(view: View, viewer: Viewer, options: Options, chance: Chance)
     return novice.move(view, view.me, viewer.seat, options, chance, paces=_RUNNING)
 
 
-POLICIES: Mapping[str, Policy] = {"bot": GAME.bot, "random": at_random, "running": always_running}
+def gently(view: View, viewer: Viewer, options: Options, chance: Chance) -> Command:
+    return gentle.move(view, viewer.seat, options, chance)
+
+
+POLICIES: Mapping[str, Policy] = {
+    "bot": GAME.bot,
+    "gentle": gently,
+    "random": at_random,
+    "running": always_running,
+}
 
 
 class _Unrecorded(Play[State]):

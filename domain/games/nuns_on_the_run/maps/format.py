@@ -4,8 +4,9 @@ from functools import cache
 from importlib.resources import files
 from typing import Annotated, Final, Literal, TypeAlias
 
-from msgspec import Meta, json
+from msgspec import UNSET, Meta, UnsetType, json
 
+from domain.games.nuns_on_the_run.numbers import MapNumbers
 from domain.kernel.messages import Input, Name
 
 MAX_MAP_BYTES: Final = 256 * 1024
@@ -109,6 +110,7 @@ class Map(Part, frozen=True, kw_only=True):
     patrols: Annotated[tuple[Patrol, ...], Meta(max_length=64)]
     rooms: Annotated[tuple[Room, ...], Meta(max_length=60)] = ()
     features: Annotated[tuple[Feature, ...], Meta(max_length=200)] = ()
+    numbers: Annotated[tuple[MapNumbers, ...], Meta(max_length=7)] | UnsetType = UNSET
 
 
 def abbey_file() -> bytes:

@@ -22,8 +22,13 @@ NUMBERS = {
     "sneak_noise": 6,
     "walk_noise": 5,
     "run_noise": 3,
+    "guard_walk": 2,
+    "guard_run": 3,
     "run_hearing_divisor": 2,
     "run_sight_percent": 50,
+    "sight_percent": 100,
+    "run_carry": 0,
+    "hearing_bonus": 0,
 }
 PACES = ["stand", "sneak", "walk", "run"]
 

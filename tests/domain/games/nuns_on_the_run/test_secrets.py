@@ -73,9 +73,10 @@ def test_abandoning_opens_every_path_and_seal_replaced_ones_too():
     assert published == [seals[0], *seals[2:]]
 
 
-def test_the_first_event_pins_the_abbey_and_every_number_and_the_saved_state_carries_no_map():
+def test_the_events_hold_the_abbey_and_every_number_and_the_saved_state_carries_no_map():
     table = LocalTable.started(GAMES["nuns-on-the-run"], "novice", "guard")
     options = plain(table.feed()[0].data)["options"]
     assert len(options["map"]["spaces"]) > 70
-    assert options["numbers"].keys() == set(table.state.numbers.__struct_fields__)
+    [began] = [event["data"] for event in plain(table.feed()) if event["type"] == "notr.began"]
+    assert began["numbers"] == plain(table.state.numbers)
     assert len(json.encode(json.decode(packed(table.table))[-1]["state"])) < 2000
