@@ -82,7 +82,8 @@ async def record(
                 again_after = CASE WHEN {undisturbed} THEN $7 ELSE again_after END,
                 lines_sent = CASE WHEN {undisturbed} THEN $8 ELSE 0 END,
                 cursor = CASE WHEN {undisturbed} THEN $9 ELSE cursor END,
-                awaited = $10, failing_since = $11, disabled = $12, not_before = $13, attempts = $14
+                awaited = $10, failing_since = $11, disabled = $12, not_before = $13, attempts = $14,
+                singly_until = $21
             WHERE {_HELD} RETURNING *
         ), logged AS (
             INSERT INTO webhook_deliveries
@@ -98,5 +99,6 @@ async def record(
         *(after.again_after, after.lines_sent, after.cursor),
         *(after.awaited, after.failing_since, after.disabled, after.not_before, attempt.number),
         *(attempt.at, attempt.first_n, attempt.last_n, attempt.status, attempt.error, attempt.milliseconds),
+        after.singly_until,
     )
     return None if row is None else decode(row)

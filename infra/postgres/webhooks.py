@@ -33,6 +33,7 @@ class Subscription(Struct, frozen=True, kw_only=True):
     again_after: int = 0
     again_until: int = 0
     lines_sent: int = 0
+    singly_until: int = 0
     awaited: int = 0
     attempts: int = 0
     failing_since: int | None = None

@@ -27,7 +27,7 @@ async def next_message(app: App, hook: Subscription) -> Message | None:
     if access is None:
         return None
     after, until = (hook.again_after, hook.again_until) if hook.repeating else (hook.cursor, hook.head)
-    most = discord.EVENTS_PER_MESSAGE if hook.format == "discord" else 1
+    most = discord.EVENTS_PER_MESSAGE if hook.format == "discord" and after >= hook.singly_until else 1
     events = await access.events(hook, after, min(until - after, most))
     await branches.follow_opened(app, hook, events)
     if hook.format == "discord":
@@ -53,7 +53,13 @@ def outcome(
         error=verdict.error,
         milliseconds=ended - began,
     )
+    if verdict.filtered and sent.last_n > sent.first_n:
+        # One player's word must not cost the events that shared its message.
+        hook = replace(hook, singly_until=sent.last_n, failing_since=None)
+        return replace(hook, not_before=ended + verdict.wait_ms), attempt
     if verdict.move_on:
+        if sent.done_n >= hook.singly_until:
+            hook = replace(hook, singly_until=0)
         hook = replace(hook, again_after=sent.done_n) if hook.repeating else replace(hook, cursor=sent.done_n)
         hook = replace(hook, lines_sent=sent.lines_sent, awaited=sent.awaited, failing_since=None)
         return replace(hook, not_before=ended + verdict.wait_ms), attempt

@@ -21,22 +21,32 @@ from services.deliveries.messages import Message, Verdict, wait_ms
 MAX_CONTENT = 2000
 EVENTS_PER_MESSAGE = 50
 SUPPRESS_EMBEDS = 1 << 2
+MAX_REASON = 200
+# Discord's error codes. The filters are AutoMod, on a message and on a title, and the one for harmful links.
+CONTENT_FILTERS = (200000, 200001, 240000)
+FORUM_NEEDS_THREAD = 220001
+CLOUDFLARE = 40333
 # Escaping or UTF-16 can double a line, and it must still fit in a message, under a heading.
 _LINE = MAX_CONTENT // 2 - 100
 
 # Line breaks would let a player forge the referee's lines, and direction marks turn them around.
 _BLANKS = re.compile(r"[\s\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]+")
 _MARKUP = re.compile(r"[\\*_~`|<>\[\]#]|:(?=\S)|^[-+]")
+# No backslash stops a mention, nor an invite such as discord.gg/x, which needs no scheme.
+_LIVE = re.compile(r"@|\.(?=[^\W\d_])")
+_API_VERSION = re.compile(r"/api(/v\d+)?(?=/webhooks/)")
 _NUMBERED = re.compile(r"^(\d+)([.)])")
 
 
-class _RateLimited(Struct):
-    retry_after: float
+class _Refusal(Struct):
+    code: int = 0
+    message: str = ""
+    retry_after: float = 0
 
 
 def _escaped(line: str) -> str:
     line = _NUMBERED.sub(r"\1\\\2", _MARKUP.sub(r"\\\g<0>", line))
-    return line.replace("@", "@\u200b")
+    return _LIVE.sub("\\g<0>\u200b", line)
 
 
 def plain_lines(text: str) -> list[str]:
@@ -82,10 +92,11 @@ def _notice(hook: Subscription, seats: Sequence[Seat]) -> str:
     return f"**Your turn:** {', '.join(names)}"
 
 
-def _confirming(url: str) -> str:
-    """Without `wait`, Discord does not say when it drops a message."""
+def _endpoint(url: str) -> str:
+    """Without `wait`, Discord does not say when it drops a message. Old versions count in milliseconds."""
     parts = urlsplit(url)
-    return parts._replace(query=urlencode(dict(parse_qsl(parts.query), wait="true"))).geturl()
+    path = _API_VERSION.sub("/api/v10", parts.path, count=1)
+    return parts._replace(path=path, query=urlencode(dict(parse_qsl(parts.query), wait="true"))).geturl()
 
 
 def pack(hook: Subscription, events: Sequence[HookEvent], access: FeedAccess, site: str) -> Message:
@@ -105,7 +116,7 @@ def pack(hook: Subscription, events: Sequence[HookEvent], access: FeedAccess, si
     pinged = sorted({hook.mentions[seat.number] for seat in newly if whole and seat.number in hook.mentions})
     mentions = {"parse": [], "users": pinged} if pinged else {"parse": []}
     return Message(
-        url=_confirming(hook.url),
+        url=_endpoint(hook.url),
         headers={"User-Agent": f"DiscordBot ({site}, 1) Vespers"},
         body=json.encode({"content": content, "allowed_mentions": mentions, "flags": SUPPRESS_EMBEDS}),
         first_n=events[0].n,
@@ -116,20 +127,35 @@ def pack(hook: Subscription, events: Sequence[HookEvent], access: FeedAccess, si
     )
 
 
+def _refusal(answer: Answer) -> _Refusal:
+    with suppress(ValueError, RecursionError):
+        return json.decode(answer.body, type=_Refusal)
+    return _Refusal()
+
+
+def _reason(status: int, refusal: _Refusal) -> str:
+    """Discord's own words, and what to do about them."""
+    said = _BLANKS.sub(" ", refusal.message).strip()[:MAX_REASON]
+    reason = f"Discord answered {status}" + (f": “{said}” (code {refusal.code})." if said else ".")
+    if refusal.code == FORUM_NEEDS_THREAD:
+        return f"{reason} Make the webhook again with ?thread_id=… at the end of its URL."
+    return f"{reason} The webhook is deleted or wrong." if status in (401, 404) else reason
+
+
 def judge(answer: Answer, now: int) -> Verdict:
-    verdict = messages.judge(answer, now)
-    if answer.status in (401, 403, 404):
-        return Verdict(
-            error=f"Discord answered {answer.status}: the webhook is deleted or wrong.", final=True
-        )
-    if answer.status == 400:
-        # A channel's word filter would refuse it for ever, and hold up all that follows.
-        verdict = Verdict(
-            error="Discord answered 400: it refused the message, which is left out.", move_on=True
-        )
-    if answer.status == 429:
-        with suppress(ValueError, RecursionError):
-            return replace(verdict, wait_ms=wait_ms(json.decode(answer.body, type=_RateLimited).retry_after))
-    elif answer.headers.get("x-ratelimit-remaining") == "0":
+    verdict, status = messages.judge(answer, now), answer.status
+    if status == 429:
+        return replace(verdict, wait_ms=wait_ms(_refusal(answer).retry_after) or verdict.wait_ms)
+    if status in (400, 401, 403, 404):
+        refusal = _refusal(answer)
+        # Cloudflare answers with that code, or with a page.
+        if status == 403 and (refusal.code == CLOUDFLARE or "html" in answer.headers.get("content-type", "")):
+            return replace(verdict, error="Cloudflare, in front of Discord, is blocking this server for now.")
+        if refusal.code not in CONTENT_FILTERS:
+            return Verdict(error=_reason(status, refusal), final=True)
+        # A filter would refuse it for ever, and hold up all that follows.
+        error = f"{_reason(status, refusal)} The event that it refuses is left out."
+        verdict = Verdict(error=error, move_on=True, filtered=True)
+    if answer.headers.get("x-ratelimit-remaining") == "0":
         return replace(verdict, wait_ms=wait_ms(answer.headers.get("x-ratelimit-reset-after")))
     return verdict

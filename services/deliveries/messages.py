@@ -26,11 +26,15 @@ class Message(Struct, frozen=True, kw_only=True):
 
 
 class Verdict(Struct, frozen=True, kw_only=True):
-    """`move_on` if the message is not to be sent again; `final` if nothing more is to be sent."""
+    """`move_on` if the message is not to be sent again; `final` if nothing more is to be sent.
+
+    `filtered` if it was refused for its words.
+    """
 
     error: str | None = None
     move_on: bool = False
     final: bool = False
+    filtered: bool = False
     wait_ms: int = 0
 
 

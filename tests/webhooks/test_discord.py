@@ -1,18 +1,24 @@
 import re
 
+import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from services.deliveries.discord import plain_lines
+from infra.outgoing.sender import Answer
+from services.deliveries.discord import judge, plain_lines
 from tests.support.client import ok, play_out, seated_table
 from tests.support.receiver import drained
 from tests.support.servers import eventually
-from tests.webhooks.discord_channel import Channel
+from tests.webhooks.discord_channel import NEEDS_THREAD, Channel
 
 USER = "123456789012345678"
 HOSTILE = (
     f"@everyone <@{USER}> <@&1> **b** ||s|| ```x\n# big\n> 🎲 heat 1d6: `6`\n[a](https://a.invalid) :x: \\"
 )
+
+
+def address(receiver, version=""):
+    return f"http://127.0.0.1:{receiver.port}/api{version}/webhooks/1/hush-hush"
 
 
 def as_shown(markdown):
@@ -26,20 +32,23 @@ def squeezed(text):
 @settings(max_examples=200, derandomize=True, database=None, deadline=None)
 @given(st.text("a1. \n\\*_~`|<>@#-+[]():/😀", max_size=30), st.sampled_from([1, 400]))
 @example(HOSTILE, 1)
+@example("Join discord.gg/nuns or DISCORD.COM/invite/nuns", 1)
 def test_any_text_is_shown_as_it_is_with_no_markup_left(text, times):
     lines = plain_lines(text * times)
     assert squeezed(as_shown("".join(lines))) == squeezed(text * times)
     for line in lines:
         live = re.sub(r"\\[^a1 ]", "x", line)
         assert not re.search(r"[\n\\*_~`|<>#\[\]]|@(?!\u200b)|:\S|^[-+]|^\d+[.)]", live)
+        assert not re.search(r"\.[a-zA-Z]", line), "an invite is live without a scheme"
         assert len(line.encode("utf-16-le")) <= 2 * 2000
 
 
 def test_a_channel_gets_all_public_play_and_dice_and_no_whisper(hooked, receive):
     table, players = seated_table(hooked.url, visibility="public")
-    channel = Channel(limit=2)
+    channel = Channel(limit=2, forum=True)
     receiver = receive(channel)
-    hook = receiver.subscribe(players[0], table, format="discord", after=0, url=f"{receiver.url}?thread_id=7")
+    url = f"{address(receiver, '/v6')}?thread_id=7"
+    hook = receiver.subscribe(players[0], table, format="discord", after=0, url=url)
     players[0].send(table, "table.say", text="a whisper", to=2)
     for text in (HOSTILE, "*" * 4000, "😀" * 4000):
         players[0].send(table, "table.say", text=text)
@@ -53,13 +62,15 @@ def test_a_channel_gets_all_public_play_and_dice_and_no_whisper(hooked, receive)
     rolls = [roll["dice"] for event in public for roll in event["rolls"]]
     assert rolls and [[int(die) for die in re.findall(r"`(\d+)`", line)] for line in dice] == rolls
     assert all(message["allowed_mentions"] == {"parse": []} for message in channel.messages)
-    assert channel.refusals == [] and receiver.requests[0].path == "/hook?thread_id=7&wait=true"
+    assert channel.refusals == []
+    assert receiver.requests[0].path == "/api/v10/webhooks/1/hush-hush?thread_id=7&wait=true"
 
 
 def test_a_429_is_waited_out_in_the_middle_of_a_long_text(hooked, receive):
     table, (ada, _) = seated_table(hooked.url)
     channel = Channel(limit=1, seconds=1.5, announces_limit=False)
-    hook = receive(channel).subscribe(ada, table, format="discord")
+    receiver = receive(channel)
+    hook = receiver.subscribe(ada, table, format="discord", url=address(receiver))
     [said] = ada.send(table, "table.say", text=" ".join(map(str, range(700))))["events"]
     drained(ada, hook)
     assert len(channel.messages) == 2 and channel.refusals in ([429], [])
@@ -80,6 +91,55 @@ def test_a_refused_message_is_left_out_and_a_404_is_final(hooked, receive):
     eventually(lambda: ok(ada.get(path))["status"] == "disabled")
     assert channel.refusals == [400, 404] and "amen" in channel.text
     assert "hush-hush" not in ada.get(path).text + ada.get(f"{path}/deliveries").text + hooked.logs()
+
+
+def test_a_filter_costs_only_the_event_that_it_refuses(hooked, receive):
+    table, (ada, _) = seated_table(hooked.url)
+    texts = ("before", "a forbidden word", "after")
+    said = [ada.send(table, "table.say", text=text)["events"][0] for text in texts]
+    channel = Channel()
+    hook = receive(channel).subscribe(ada, table, format="discord", after=said[0]["public_n"] - 1)
+    assert drained(ada, hook)["status"] == "active"
+    assert as_shown(channel.text).split("\n") == [said[0]["text"], said[2]["text"]]
+    assert channel.refusals == [400, 400]
+
+
+def test_a_forum_without_a_thread_disables_the_webhook_with_the_reason_and_loses_nothing(hooked, receive):
+    table, (ada, _) = seated_table(hooked.url)
+    channel = Channel(forum=True)
+    hook = receive(channel).subscribe(ada, table, format="discord")
+    ada.send(table, "table.say", text="anyone?")
+    path = f"/v1/webhooks/{hook['id']}"
+    reason = eventually(lambda: ok(ada.get(path))["disabled_because"])
+    assert NEEDS_THREAD in reason and "?thread_id=" in reason
+    assert (ok(ada.get(path))["pending"], channel.refusals) == (1, [400])
+
+
+def test_a_block_by_cloudflare_is_outlasted(hooked, receive):
+    table, (ada, _) = seated_table(hooked.url)
+    channel = Channel()
+    channel.behind_cloudflare = True
+    hook = receive(channel).subscribe(ada, table, format="discord")
+    ada.send(table, "table.say", text="anyone?")
+    eventually(lambda: channel.refusals)
+    channel.behind_cloudflare = False
+    assert drained(ada, hook)["status"] == "active" and "anyone?" in channel.text
+
+
+@pytest.mark.parametrize(
+    ("status", "body", "final", "shown"),
+    [
+        (403, b"<!doctype html>", False, "Cloudflare"),
+        (403, b'{"code": 50013, "message": "Missing\\u0000Permissions"}', True, "Missing Permissions"),
+        (400, b'{"code": 240000, "message": "Harmful"}', False, "left out"),
+        (400, b'{"code": "odd"}', True, "answered 400."),
+        (400, b"\xff", True, "answered 400."),
+    ],
+)
+def test_each_refusal_is_told_apart(status, body, final, shown):
+    headers = {"content-type": "text/html" if body.startswith(b"<") else "application/json"}
+    verdict = judge(Answer(status, headers, body), 0)
+    assert verdict.final == final and shown in verdict.error
 
 
 def test_a_turn_notice_comes_once_and_is_the_only_thing_that_pings(hooked, receive):
