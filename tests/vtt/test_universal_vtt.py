@@ -41,6 +41,11 @@ def reachable(draft):
     return distances({space.id: space.steps for space in draft.spaces}, draft.guard_start)
 
 
+def either_way(walls):
+    """Chaining changes the order and the direction of walls."""
+    return sorted(sorted([(wall["x1"], wall["y1"]), (wall["x2"], wall["y2"])]) for wall in walls)
+
+
 def test_a_tables_export_imports_to_the_same_walls_and_doors(server):
     host = Client.register(server.url)
     table = host.create("nuns-on-the-run")
@@ -59,7 +64,7 @@ def test_a_tables_export_imports_to_the_same_walls_and_doors(server):
         middle = ((wall["x1"] + wall["x2"]) / 2 * grid, (wall["y1"] + wall["y2"]) / 2 * grid)
         assert max(picture.getpixel(middle)) < 110, "walls are drawn where they are"
     draft = ok(host.request("POST", "/v1/maps/import", content=response.content))
-    assert (draft["walls"], draft["doors"]) == (map["walls"], map["doors"])
+    assert (either_way(draft["walls"]), draft["doors"]) == (either_way(map["walls"]), map["doors"])
     problem(Client(server.url).get(f"{path}.dd2vtt"), 404, "no-such-table")
     problem(host.get(f"/v1/tables/{host.create()['id']}/map.dd2vtt"), 404, "no-map")
 

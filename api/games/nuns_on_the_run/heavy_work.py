@@ -46,5 +46,5 @@ def imported(file: Path, name: str, spacing: int | None) -> bytes:
 
 
 @lru_cache(maxsize=4)
-def exported(map: bytes) -> bytes:
-    return export_map(json.decode(map, type=Map))
+def exported(map: bytes, centred: bool) -> bytes:
+    return export_map(json.decode(map, type=Map), centred)

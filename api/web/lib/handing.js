@@ -37,16 +37,18 @@ export function showOnce(label, secret, use) {
 /** A table's name, fit for a file. @param {string} name */
 export const fileName = (name) => name.replace(/[^\p{L}\p{N}]+/gu, "-").replace(/^-|-$/g, "") || "vespers";
 
-/** @param {string} label @param {string} file @param {() => Blob | Promise<Blob>} content */
+/** With no `file`, it takes the server's name. @param {string} label @param {string | null} file @param {() => Blob | Promise<Blob>} content */
 export function saveButton(label, file, content) {
   const save = async () => {
-    const href = URL.createObjectURL(await content());
-    Object.assign(document.createElement("a"), { href, download: file }).click();
+    const saved = await content();
+    const href = URL.createObjectURL(saved);
+    const download = file ?? /** @type {File} */ (saved).name;
+    Object.assign(document.createElement("a"), { href, download }).click();
     setTimeout(() => URL.revokeObjectURL(href), 60_000);
   };
   return button(label, { onclick: () => act(save) });
 }
 
-/** A plain link could not carry the token. @param {string} label @param {string} file @param {string} path @param {Fields} [query] */
+/** A plain link could not carry the token. @param {string} label @param {string | null} file @param {string} path @param {Fields} [query] */
 export const downloadButton = (label, file, path, query) =>
   saveButton(label, file, () => requestBlob("GET", path, { query }));

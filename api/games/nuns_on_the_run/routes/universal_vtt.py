@@ -1,6 +1,5 @@
 """Maps to and from virtual tabletops and map makers, as Universal VTT files."""
 
-import re
 from typing import Annotated
 
 from litestar import Response, get, post
@@ -9,6 +8,7 @@ from msgspec import Meta
 
 from api.games.nuns_on_the_run import heavy_work
 from api.games.nuns_on_the_run.routes.maps import board_at
+from api.games.nuns_on_the_run.universal_vtt.exporting import file_name
 from api.games.nuns_on_the_run.universal_vtt.file import MAX_FILE, VttFile, VttGeometry
 from api.games.nuns_on_the_run.universal_vtt.importing import DEFAULT_NAME, MAX_SPACING, MapDraft
 from api.http.access import Access
@@ -29,6 +29,12 @@ class ImportOptions(Input, frozen=True):
         Annotated[int, Meta(ge=1, le=MAX_SPACING)] | None,
         Meta(description="Squares between the proposed spaces. By default, the fewest that leave room."),
     ] = None
+
+
+class ExportOptions(Look, frozen=True):
+    centred: Annotated[
+        bool, Meta(description="Puts the spaces in the middle of squares, where tabletops snap their tokens.")
+    ] = False
 
 
 def _corners(*points: tuple[float, float]) -> list[dict[str, float]]:
@@ -76,7 +82,7 @@ async def import_universal_vtt(
     responses={200: reply(VttFile)},
 )
 async def export_universal_vtt(
-    app: Services, request: Request, grant: MaybeCaller, id: FromPath[str], params: Query[Look]
+    app: Services, request: Request, grant: MaybeCaller, id: FromPath[str], params: Query[ExportOptions]
 ) -> Response[bytes]:
     """Export a table's map as a Universal VTT file
 
@@ -84,8 +90,7 @@ async def export_universal_vtt(
     """
     map = board_at((await visit(app, id, Visitor(grant, params.invite))).state).map
     app.limits.count("map files", request.who, FILES_PER_MINUTE, 60)
-    name = "-".join(re.findall(r"[a-z0-9]+", map.name.lower())) or "map"
     return Response(
-        await app.workshop.run(request.who, heavy_work.exported, encode(map)),
-        headers={"content-disposition": f'attachment; filename="{name}.dd2vtt"'},
+        await app.workshop.run(request.who, heavy_work.exported, encode(map), params.centred),
+        headers={"content-disposition": f'attachment; filename="{file_name(map, params.centred)}"'},
     )

@@ -70,8 +70,9 @@ def import_command(file: BinaryIO, output: BinaryIO, spacing: int | None) -> Non
 
 @click.command("export")
 @click.argument("file", type=click.File("rb"), required=False)
+@click.option("--centred", is_flag=True, help="Put the spaces in the middle of squares, where tokens snap.")
 @_OUTPUT
-def export_command(file: BinaryIO | None, output: BinaryIO) -> None:
+def export_command(file: BinaryIO | None, centred: bool, output: BinaryIO) -> None:
     """Write a map FILE, or the built-in abbey, as a Universal VTT file."""
     if output.name == "<stdout>" and output.isatty():
         raise click.UsageError("The file holds a picture, so give it a name: -o abbey.dd2vtt")
@@ -79,4 +80,4 @@ def export_command(file: BinaryIO | None, output: BinaryIO) -> None:
         chosen = abbey() if file is None else read_map(file.read(MAX_MAP_BYTES + 1))
     except UnreadableMap as error:
         raise Unreadable(printable(str(error))) from error
-    output.write(export_map(chosen))
+    output.write(export_map(chosen, centred))

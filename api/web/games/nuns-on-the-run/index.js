@@ -7,6 +7,7 @@ import { novicePlanner } from "./novice-planner.js";
 import { legend, publicMarks } from "./pieces.js";
 import { reveal } from "./reveal.js";
 import { errand, ownLog, ownMarks } from "./sheet.js";
+import { tabletopMap } from "./tabletop-map.js";
 
 export { prepare } from "./chart.js";
 export { help } from "./help.js";
@@ -37,6 +38,7 @@ export function render(table) {
         "div.notr-notes.stack",
         truth ? truth.logs : me && [ownLog(me), noviceRoster(table, chart)],
         guardRoster(table, chart),
+        tabletopMap(table),
       ),
     ),
   );
@@ -45,5 +47,5 @@ export function render(table) {
 /** @param {Table} table */
 export function lobby(table) {
   const chart = chartOf(table.view);
-  return h("section.stack", h("h2.rule", chart.map.name), board(chart, [], []));
+  return h("section.stack", h("h2.rule", chart.map.name), board(chart, [], []), tabletopMap(table));
 }
