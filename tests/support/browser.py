@@ -25,7 +25,6 @@ _DISABLED_FEATURES = [
     "OptimizationHints",
     "PaintHolding",
     "PreconnectToSearch",
-    "ThirdPartyStoragePartitioning",
 ]
 _QUIET = [
     f"--disable-features={','.join(_DISABLED_FEATURES)}",

@@ -58,6 +58,17 @@ def awaited(view):
     return any(seat["awaited"] and seat["seat"] == view["you"]["seat"] for seat in view["seats"])
 
 
+def click_a_path(visitor, view):
+    """Plans her move on the board, for `confirm` to send. A novice runs."""
+    visitor.catch_up(view)
+    action = offer(view, "Run") if view["you"]["role"] == "novice" else offers(view)[-1]
+    if len({each["command"].get("guard") for each in offers(view)}) > 1:
+        visitor.click("Move the Prioress first")
+    if path := action["command"]["path"]:
+        space(visitor, path[-1]).click()
+        expect(visitor.page.locator(".notr-chosen")).to_have_attribute("data-space", str(path[-1]))
+
+
 def steps_walked(log):
     return {
         frozenset(step)
@@ -85,13 +96,7 @@ def test_a_novice_and_a_guard_click_through_a_whole_game(server, visit):
         for visitor, player in zip((novice, guard), players, strict=True):
             if not awaited(view := player.view(table)):
                 continue
-            visitor.catch_up(view)
-            action = offer(view, "Run") if visitor is novice else offers(view)[-1]
-            if len({each["command"].get("guard") for each in offers(view)}) > 1:
-                visitor.click("Move the Prioress first")
-            if path := action["command"]["path"]:
-                space(visitor, path[-1]).click()
-                expect(visitor.page.locator(".notr-chosen")).to_have_attribute("data-space", str(path[-1]))
+            click_a_path(visitor, view)
             if view["state"]["turn"] >= 3 and visitor in unchecked:
                 visitor.check(unchecked.pop(visitor))
             confirm(visitor)

@@ -1,5 +1,6 @@
 // All that the client keeps in local storage. A frame has names of its own, so it never meets the site's,
 // nor those of another host or profile. Where the browser refuses, values last until the page is left.
+// biome-ignore-all lint/style/noRestrictedGlobals: this is the one way to local storage.
 import { embedding } from "./embedding.js";
 
 const PREFIX = embedding

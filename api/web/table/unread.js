@@ -1,7 +1,7 @@
 // Which chat at a table she has not read. A message is read once it has been on her screen.
 import { redraw } from "../lib/dom.js";
+import { storage } from "../lib/storage.js";
 
-const KEY = "vespers.read";
 const MOST_TABLES = 200;
 
 /** @typedef {Pick<FeedEvent, "n" | "type">} Line */
@@ -24,13 +24,7 @@ export function watchFor(event, element) {
 }
 
 /** How far she has read in each feed, the latest last. @returns {Record<string, number>} */
-function storedMarks() {
-  try {
-    return JSON.parse(localStorage.getItem(KEY) ?? "{}");
-  } catch {
-    return {};
-  }
-}
+const storedMarks = () => storage.get("read") ?? {};
 
 const marks = storedMarks();
 
@@ -44,14 +38,7 @@ export function markRead({ view, events }) {
   if (last === (marks[name] ?? 0)) return;
   marks[name] = last;
   const others = Object.entries(storedMarks()).filter(([other]) => other !== name);
-  try {
-    localStorage.setItem(
-      KEY,
-      JSON.stringify(Object.fromEntries([...others, [name, last]].slice(-MOST_TABLES))),
-    );
-  } catch {
-    // With storage off or full, the mark lasts as long as the page.
-  }
+  storage.set("read", Object.fromEntries([...others, [name, last]].slice(-MOST_TABLES)));
 }
 
 /** The others' messages that she has yet to see. @param {Table} table */
