@@ -6,8 +6,10 @@ from typing import Annotated, Any
 
 from litestar import Response
 from litestar.exceptions import HTTPException
-from msgspec import Meta, Struct
+from msgspec import UNSET, Meta, Struct, UnsetType
+from msgspec.structs import replace
 
+from api.http.field_errors import BadField
 from domain.kernel.refusal import Forbidden, Refused
 from infra import metrics
 from infra.errors import Unavailable
@@ -26,6 +28,12 @@ class Problem(Struct, frozen=True):
     title: str
     status: int
     detail: Annotated[str, Meta(description="The cause, in words fit to show a player.")]
+    field: Annotated[
+        str | UnsetType, Meta(description="The one field or parameter at fault, such as `sheet.powers.0`.")
+    ] = UNSET
+    message: Annotated[
+        str | UnsetType, Meta(description="Comes with `field`: a sentence to show beside it in a form.")
+    ] = UNSET
 
 
 def problem(status: int, code: str, detail: str) -> Problem:
@@ -39,6 +47,10 @@ def problem_reply(request: Any, error: Exception) -> Response[Problem]:
         case Refused() | Failure():
             status = next(_STATUS[kind] for kind in type(error).__mro__ if kind in _STATUS)
             found = problem(status, error.code, error.detail)
+            if isinstance(error, BadField):
+                found = replace(found, field=error.field, message=error.message)
+            elif isinstance(error, Refused) and error.field:
+                found = replace(found, field=error.field, message=error.detail)
         case Unavailable():
             found = problem(503, "unavailable", str(error))
         case HTTPException(status_code=404):

@@ -11,6 +11,7 @@ import litestar
 from msgspec import DecodeError, Struct, ValidationError, convert, json
 from msgspec.structs import replace
 
+from api.http.field_errors import invalid
 from domain.kernel.messages import PATTERN_MEANINGS
 from domain.kernel.numbers import read_number
 from services.access import Grant
@@ -75,7 +76,7 @@ class Request(litestar.Request[Any, Any, Any]):
             convert(words := {name: value for name, value in pairs if value.lower() == "null"}, shape)
             return replace(convert(dict(pairs), shape, strict=False), **words)
         except ValueError as error:
-            raise Malformed("malformed", f"The query is not valid: {explained(error)}") from error
+            raise invalid("malformed", f"The query is not valid: {explained(error)}", error) from error
 
     async def body(self) -> bytes:
         """An empty one reads as a space, or litestar would not call `json`."""
@@ -127,7 +128,7 @@ def decode_body(body: bytes, decoder: json.Decoder[Any]) -> Any:
         whole = json.Decoder(float_hook=read_number).decode(body)
         return decoder.decode(json.encode(whole))
     except ValidationError as error:
-        raise Malformed("invalid-body", f"The body is not valid: {explained(error)}") from error
+        raise invalid("invalid-body", f"The body is not valid: {explained(error)}", error) from error
     except UnicodeDecodeError as error:
         raise Malformed("malformed", "The body is not UTF-8.") from error
     except DecodeError as error:

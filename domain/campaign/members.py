@@ -44,7 +44,7 @@ def _free_name(campaign: Campaign, player: str, wanted: str | None) -> str:
     taken = {campaign.names[other].casefold() for other in campaign.members if other != player}
     if name := (wanted or "").strip():
         if name.casefold() in taken:
-            raise Refused("name-taken", f"A member of this campaign is already called “{name}”.")
+            raise Refused("name-taken", f"A member of this campaign is already called “{name}”.", "name")
         return name
     first = len(campaign.names) + 1
     defaults = (

@@ -17,6 +17,8 @@ async def invite(database: Database, uses: int, seconds: int) -> str:
 
 async def redeem(connection: Connection, code: str | None) -> None:
     if not code:
-        raise Forbidden("invitation-needed", "Registering here takes an `invitation` from the operator.")
+        raise Forbidden(
+            "invitation-needed", "Registering here takes an `invitation` from the operator.", "invitation"
+        )
     if not await accounts.use_invitation(connection, token_digest(code.strip()), now()):
-        raise Forbidden("bad-invitation", "This invitation is unknown, used up or expired.")
+        raise Forbidden("bad-invitation", "This invitation is unknown, used up or expired.", "invitation")

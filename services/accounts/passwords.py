@@ -25,8 +25,8 @@ def _bad_credentials() -> Unauthenticated:
     return Unauthenticated("bad-credentials", "The login or the password is wrong.")
 
 
-def _wrong_password() -> Forbidden:
-    return Forbidden("wrong-password", "That is not this account's password.")
+def _wrong_password(field: str) -> Forbidden:
+    return Forbidden("wrong-password", "That is not this account's password.", field)
 
 
 async def add_login(app: App, grant: Grant, address: str, login: str, password: str) -> AccountRow:
@@ -39,7 +39,7 @@ async def add_login(app: App, grant: Grant, address: str, login: str, password: 
             account = await lock_account(connection, grant)
             _require_guest(account)
             if not await accounts.set_credentials(connection, account.id, login, password_hash):
-                raise Refused("login-taken", "That login is not available. Choose another.")
+                raise Refused("login-taken", "That login is not available. Choose another.", "login")
     return replace(account, login=login)
 
 
@@ -65,22 +65,24 @@ async def sign_in(
     return account, token
 
 
-async def confirm_password(app: App, account: AccountRow, address: str, password: str) -> None:
+async def confirm_password(
+    app: App, account: AccountRow, address: str, password: str, field: str = "password"
+) -> None:
     # Counted apart from signing in, so that a stranger's guesses cannot stop her from changing it.
     async with guess(app, "confirmation", address, account.id):
         if not await matches(account.password_hash, password):
-            raise _wrong_password()
+            raise _wrong_password(field)
 
 
 async def change_password(app: App, grant: Grant, address: str, current: str, new: str) -> None:
     account = await managed_account(app, grant)
     if account.login is None:
         raise Refused("no-login", "This account has no password yet. Add a login first.")
-    await confirm_password(app, account, address, current)
+    await confirm_password(app, account, address, current, "current_password")
     password_hash = await hash_password(new)
     async with app.database.transaction() as connection:
         if (await lock_account(connection, grant)).password_hash != account.password_hash:
-            raise _wrong_password()
+            raise _wrong_password("current_password")
         await accounts.set_credentials(connection, account.id, account.login, password_hash)
         await players.delete_other_tokens(connection, grant)
     app.wakeups.announce_access_change(account.id)

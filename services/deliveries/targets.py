@@ -21,7 +21,9 @@ def _host(url: str) -> str:
         if parts.scheme in ("http", "https") and parts.port != 0 and not re.search(r"[\s\\]", url.strip()):
             return host if _is_host_name(host) else str(ip_address(host))
     # The URL may be a secret, so no message repeats it.
-    raise Refused("bad-url", "A webhook's URL is http:// or https://, a host and a path, without spaces.")
+    raise Refused(
+        "bad-url", "A webhook's URL is http:// or https://, a host and a path, without spaces.", "url"
+    )
 
 
 def _plain_addresses(host: str) -> list[str]:
@@ -41,6 +43,7 @@ def require_usable(url: str, allowed: Sequence[Network]) -> None:
             "address-not-allowed",
             "Webhooks go only to public addresses. "
             "The server's operator can allow others with VESPERS_WEBHOOK_ALLOWED_NETWORKS.",
+            "url",
         )
 
 
