@@ -1,4 +1,5 @@
 from typing import Any
+from zlib import crc32
 
 from litestar import Response
 from litestar.openapi import ResponseSpec
@@ -34,6 +35,11 @@ def file(request: Request, body: bytes, **headers: str) -> Response[bytes]:
     return Response(
         body, media_type=BYTES if request.header("Accept", is_list=True) == BYTES else None, headers=headers
     )
+
+
+def fingerprint(value: object) -> str:
+    """For an ETag: it changes with `value`."""
+    return f"{crc32(encode(value)):x}"
 
 
 def conditional(request: Request, etag: str, value: object) -> ASGIResponse:

@@ -10,7 +10,7 @@ from msgspec import Meta, Struct
 from api.http import parameters as p
 from api.http.access import Access
 from api.http.parameters import Caller, Key, Query, Services
-from api.http.replies import conditional, reply
+from api.http.replies import conditional, fingerprint, reply
 from api.http.request import Request
 from api.http.streaming import EVENT_STREAM, EventStream, following
 from domain.campaign.commands import CAMPAIGN_COMMANDS, Create, Join
@@ -103,7 +103,7 @@ class StreamQuery(Input, frozen=True):
     "/v1/campaigns",
     operation_id="createCampaign",
     guards=[Access()],
-    errors=(404,),
+    errors=(404, 409),
     example=NewCampaign("Lent"),
 )
 async def create_campaign(
@@ -143,8 +143,8 @@ async def get_campaign(app: Services, request: Request, grant: Caller, id: FromP
     view = await views.view_of(app, await visit_campaign(app, id, grant), grant.player)
     if grant.read_only:
         view = for_reading(view)
-    # Readers of one feed differ in their actions, and an account's deletion is no event.
-    named = sum(member.player.name is not None for member in view.members)
+    # Readers of one feed differ in their actions, and an account's renaming or deletion is no event.
+    named = fingerprint([member.player for member in view.members])
     return conditional(
         request, f'"{view.feed}.{view.cursor}.{grant.player}.{len(view.actions)}.{named}"', view
     )

@@ -13,6 +13,7 @@ from domain.kernel.clock import Timestamp, timestamp
 from domain.kernel.messages import Input, Name, Token
 from domain.table.view import Person
 from services.accounts import players
+from services.accounts.export import Account, account_view
 
 
 class NewPlayer(Input, frozen=True):
@@ -22,6 +23,12 @@ class NewPlayer(Input, frozen=True):
     invitation: Annotated[
         Token | None, Meta(description="The operator's code, where registration is by invitation.")
     ] = None
+
+
+class NameChange(Input, frozen=True):
+    """A new name for the account."""
+
+    name: Name
 
 
 class Registration(Struct):
@@ -58,7 +65,7 @@ async def get_registration(app: Services) -> Registration:
     "/v1/players",
     operation_id="createPlayer",
     guards=[Access(token="ignored")],
-    errors=(403,),
+    errors=(403, 409),
     example=NewPlayer("Ada"),
 )
 async def create_player(app: Services, request: Request, data: JSONBody[NewPlayer]) -> Registered:
@@ -78,6 +85,23 @@ async def get_me(app: Services, grant: Caller) -> Person:
     Her id and name.
     """
     return Person(grant.player, (await app.players.names([grant.player]))[grant.player])
+
+
+@post(
+    "/v1/me/name",
+    operation_id="changeName",
+    guards=[Access()],
+    status_code=200,
+    errors=(409,),
+    example=NameChange("Adelaide"),
+)
+async def change_name(app: Services, grant: Caller, data: JSONBody[NameChange]) -> Account:
+    """Change your account's name
+
+    Your seats and memberships keep the names that their stories use. Like all that manages the account,
+    this takes the token from registering or signing in.
+    """
+    return account_view(await players.rename(app, grant, data.name))
 
 
 @post("/v1/tickets", operation_id="createTicket", guards=[Access(narrow=True, read_only=True)])

@@ -10,7 +10,7 @@ from msgspec import Meta, Struct
 
 from api.http.access import Access
 from api.http.parameters import Caller, Invite, Key, MaybeCaller, Paging, Query, Services, Spectate
-from api.http.replies import Encoded, conditional, encode, reply
+from api.http.replies import Encoded, conditional, encode, fingerprint, reply
 from api.http.request import Request
 from api.http.uploads import count_if_large
 from api.openapi import examples
@@ -25,6 +25,7 @@ from domain.table.replay import union
 from domain.table.roster import Status
 from domain.table.view import TableView
 from services.access import Visitor, for_reading, visit
+from services.admission.names import require_readable
 from services.errors import Unauthenticated
 from services.streams.idempotency import request_key
 from services.tables import creation, search, seating
@@ -77,6 +78,7 @@ class TablePage(Struct):
 class TableSearch(Paging, frozen=True):
     game: Token | None = None
     status: Status | None = None
+    ended: Annotated[bool | None, Meta(description="Whether it is finished or abandoned.")] = None
     campaign: Token | None = None
     mine: Annotated[bool, Meta(description="Only tables that I host, sit at or watch.")] = False
     my_turn: Annotated[bool, Meta(description="Only tables that are waiting for me.")] = False
@@ -105,6 +107,7 @@ async def create_table(app: Services, grant: Caller, data: JSONBody[AnyNewTable]
     You are its host, and take a seat like anyone else. Give the view's `invite` to the other players.
     With `campaign` you must be a member of it, and for a hunt that is not for practice a game master.
     """
+    require_readable(data.name)
     setup = Setup(
         host=grant.player,
         name=data.name,
@@ -136,6 +139,7 @@ async def list_tables(app: Services, grant: MaybeCaller, params: Query[TableSear
         my_turn=params.my_turn,
         game=params.game,
         status=params.status,
+        ended=params.ended,
         campaign=params.campaign,
         before=params.before,
         limit=params.limit + 1,
@@ -165,8 +169,8 @@ async def get_table(request: Request) -> ASGIResponse:
     view = await view_of(app, await visit(app, id, visitor), visitor.viewer)
     if grant is not None and grant.read_only:
         view = for_reading(view)
-    # Readers of one feed differ in their actions, and an account's deletion is no event.
-    named = sum(p.name is not None for p in [*view.spectators, *(s.player for s in view.seats if s.player)])
+    # Readers of one feed differ in their actions, and an account's renaming or deletion is no event.
+    named = fingerprint([seat.player for seat in view.seats] + list(view.spectators))
     standing = f"{len(view.actions)}.{view.invite is not None:d}"
     return conditional(request, f'"{view.feed}.{view.cursor}.{standing}.{named}"', view)
 

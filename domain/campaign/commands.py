@@ -171,7 +171,7 @@ class Create(Command, frozen=True, tag="campaign.create"):
 
 
 class Join(Command, frozen=True, tag="campaign.join"):
-    name: str | None = None
+    name: Name | None = None
 
 
 class Tick(Command, frozen=True, tag="campaign.tick"):

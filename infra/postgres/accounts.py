@@ -57,6 +57,10 @@ async def set_credentials(connection: Connection, player: str, login: str | None
     return True
 
 
+async def set_name(connection: Connection, player: str, name: str) -> None:
+    await connection.execute("UPDATE players SET name = $2 WHERE id = $1", player, name)
+
+
 async def set_disabled(database: Database, player: str, at: int | None) -> None:
     await database.execute("UPDATE players SET disabled_at = $2 WHERE id = $1", player, at)
 

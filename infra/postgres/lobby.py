@@ -45,6 +45,7 @@ class LobbyFilter(Struct, frozen=True, kw_only=True):
     table: str | None = None
     game: str | None = None
     status: str | None = None
+    ended: bool | None = None
     campaign: str | None = None
     before: tuple[int, str] | None = None
     limit: int
@@ -102,6 +103,8 @@ async def search(database: Database, wanted: LobbyFilter) -> list[LobbyRow]:
 
     equal = {"id": wanted.table, "game": wanted.game, "status": wanted.status, "campaign": wanted.campaign}
     shared = [f"t.{column} = {given(value)}" for column, value in equal.items() if value is not None]
+    ended = [] if wanted.ended is None else ["ended_at IS NOT NULL" if wanted.ended else "ended_at IS NULL"]
+    shared += [f"t.{condition}" for condition in ended]
     limit = given(wanted.limit)
 
     def branch(join: str, order: str, conditions: list[str]) -> str:
@@ -111,7 +114,7 @@ async def search(database: Database, wanted: LobbyFilter) -> list[LobbyRow]:
             WHERE {" AND ".join(conditions + shared)}
             ORDER BY {order.replace(",", " DESC,")} DESC LIMIT {limit})"""
 
-    own = [f"m.player = {given(wanted.player)}", _NOT_REMOVED]
+    own = [f"m.player = {given(wanted.player)}", _NOT_REMOVED, *(f"m.{condition}" for condition in ended)]
     if wanted.my_turn:
         own += ["m.ended_at IS NULL", "s.awaited >> m.seat & 1 = 1"]
     branches = [branch("JOIN table_members m ON m.table_id = t.id", "m.created_at, m.table_id", own)]

@@ -6,16 +6,19 @@ from msgspec.structs import replace
 
 from infra import ids
 from infra.clock import now
-from infra.postgres import players
+from infra.postgres import accounts, players
+from infra.postgres.accounts import AccountRow
 from infra.postgres.database import Connection
 from infra.postgres.players import Grant
-from services.accounts.guards import lock_account
+from services.accounts.guards import lock_account, require_session
 from services.accounts.invitations import redeem
+from services.admission.names import require_readable
 from services.app import App
 from services.player_cache import token_digest
 
 TICKET_MS = 12 * 3600 * 1000
 MAX_TICKETS = 200
+RENAMES_PER_MINUTE = 5
 
 
 async def issue_token(connection: Connection, grant: Grant) -> str:
@@ -30,12 +33,26 @@ def new_session(player: str, label: str | None = None) -> Grant:
 
 async def register(app: App, name: str, invitation: str | None = None) -> tuple[str, str]:
     """Returns the new player's id and her token."""
+    require_readable(name)
     grant = new_session(ids.new_id(ids.PLAYER))
     async with app.database.transaction() as connection:
         if app.settings.registration == "invite":
             await redeem(connection, invitation)
         await players.insert_player(connection, grant.player, name, grant.created_at)
         return grant.player, await issue_token(connection, grant)
+
+
+async def rename(app: App, grant: Grant, name: str) -> AccountRow:
+    """Events hold only her id and the names of her seats, so no history changes."""
+    require_session(grant)
+    require_readable(name)
+    # Each one empties every process's cache of tokens and names.
+    app.limits.count("changes of name", grant.player, RENAMES_PER_MINUTE, 60)
+    async with app.database.transaction() as connection:
+        account = await lock_account(connection, grant)
+        await accounts.set_name(connection, account.id, name)
+    app.wakeups.announce_access_change(account.id)
+    return replace(account, name=name)
 
 
 async def issue_ticket(app: App, parent: Grant) -> tuple[str, int]:

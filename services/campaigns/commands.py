@@ -6,6 +6,7 @@ from contextlib import AsyncExitStack
 from domain.campaign.commands import Create, Join, Leave
 from domain.campaign.decide import REACHING_TABLES, create, decide, table_orders
 from domain.campaign.members import admits
+from domain.campaign.offers import campaign_actions
 from domain.campaign.state import Campaign
 from domain.kernel.messages import Command
 from domain.table.decide import decide as decide_at_table
@@ -15,6 +16,8 @@ from infra.clock import now
 from infra.postgres import campaigns
 from infra.postgres.appends import Conflict, RequestKey
 from services.access import no_such_campaign
+from services.admission.blank_text import require_text
+from services.admission.names import require_own_member_name, require_readable
 from services.app import App
 from services.campaigns.timers import settle_timers
 from services.errors import OverLimit
@@ -42,6 +45,8 @@ async def create_campaign(
     async def attempt() -> Stored[Campaign]:
         if repeat := await _repeated(app, campaign_id, player, request):
             return repeat
+        require_readable(command.name)
+        require_readable(command.member_name, "member_name")
         await _require_allowance(app, player)
         decision = create(player, command, secrets.token_bytes(32), now())
         return await app.store.commit(
@@ -104,7 +109,9 @@ async def _decide_and_store(
     request: RequestKey | None,
 ) -> Stored[Campaign]:
     """A command and its orders to tables are one transaction, so no crash can leave someone half removed."""
+    require_text(command, lambda: campaign_actions(head.state, player))
     decision = decide(head.state, player, command, now(), secrets.token_hex(6))
+    require_own_member_name(head.state, decision.facts)
     at_tables = []
     for table_id, order in table_orders(head.state, player, command).items():
         if table_id not in tables:

@@ -10,9 +10,12 @@ from domain.table.commands import PassSeat, Sit, TakeSeat
 from domain.table.decide import decide
 from domain.table.events import Seated
 from domain.table.state import Actor, Table
+from domain.table.view import table_view
 from infra.clock import now
 from infra.postgres.appends import Conflict, RequestKey
 from services.access import Visitor, may_see, no_such_table
+from services.admission.blank_text import require_text
+from services.admission.names import require_own_seat_name
 from services.app import App
 from services.errors import NotFound
 from services.streams import idempotency
@@ -54,6 +57,7 @@ async def _attempt(
     if not await may_see(app, head, visitor) and not _is_coming_back(head, visitor, command):
         raise no_such_table()
     head = await settle_deadlines(app, head)
+    require_text(command, lambda: table_view(head.id, head.state, head.position, visitor.player, {}).actions)
     if type(command) is Sit and command.character is not None:
         command = await with_character(app, head.state, visitor.player or "", command, command.character)
     elif type(command) is PassSeat and (await app.players.names([command.to]))[command.to] is None:
@@ -62,9 +66,11 @@ async def _attempt(
     decision = decide(head.state, actor, command, now())
     if not decision.facts:
         return Stored(head, ())
-    if type(command) is Sit and type(decision.facts[0].event) is not Seated:
-        # No game has checked this sheet, and a huge number in it would spoil a browser's signature check.
-        command = replace(command, sheet=None)
+    if type(command) is Sit:
+        require_own_seat_name(head.state, decision.facts)
+        if type(decision.facts[0].event) is not Seated:
+            # No game has checked this sheet, and a huge number in it would spoil a browser's signature check.
+            command = replace(command, sheet=None)
     return await store(app, head.id, head, decision, actor, command, request)
 
 

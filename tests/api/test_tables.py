@@ -186,3 +186,14 @@ def test_a_seat_is_offered_only_to_a_player_who_exists(server):
     for mistake in ("Player 2", "", table["id"], "ply_" + "0" * 20):
         assert "id" in problem(ada.attempt(table, "table.pass_seat", to=mistake), 409, "no-such-player")
     assert ada.view(table)["cursor"] == table["cursor"]
+
+
+def test_a_list_can_leave_out_the_tables_that_have_ended(server):
+    ada = Client.register(server.url)
+    waiting, called_off = ada.create(visibility="public"), ada.create(visibility="public")
+    ada.send(called_off, "table.abandon")
+    for ended, table in {False: waiting, True: called_off}.items():
+        assert [row["id"] for row in ok(ada.get("/v1/tables", mine=True, ended=ended))["items"]] == [
+            table["id"]
+        ]
+        assert ok(Client(server.url).get("/v1/tables", ended=ended, limit=1))["items"][0]["id"] == table["id"]
