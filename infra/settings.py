@@ -16,6 +16,7 @@ Positive = Annotated[int, Meta(ge=1)]
 class Settings(Struct, frozen=True, kw_only=True):
     database_url: str
     redis_url: str
+    host: str = "127.0.0.1"
     database_connections: Annotated[int, Meta(ge=2)] = 10
     cached_tables: Positive = 2000
     lobby_seconds: Positive = 7 * 24 * 3600

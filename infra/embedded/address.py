@@ -1,15 +1,53 @@
-"""The address that the API listens on."""
+"""The address that the API listens on, and those at which other machines reach it."""
 
 import errno
+import re
 import socket
 from dataclasses import dataclass
+from ipaddress import ip_address
 from typing import Self
 
 import httpx
+import psutil
 
 from infra.errors import SetupError
 
 _LOOPBACK_OF_WILDCARD = {"": "127.0.0.1", "0.0.0.0": "127.0.0.1", "::": "::1"}
+_is_loopback = re.compile(r"localhost|127\.[0-9.]+|::1").fullmatch
+# Containers, virtual machines and tunnels, which a phone in the same room is not on.
+_VIRTUAL = (
+    "br-",
+    "bridge",
+    "cni",
+    "docker",
+    "lxc",
+    "lxd",
+    "podman",
+    "tailscale",
+    "tap",
+    "tun",
+    "utun",
+    "vbox",
+    "veth",
+    "virbr",
+    "vmnet",
+    "wg",
+    "zt",
+)
+
+
+def _own_hosts(family: socket.AddressFamily) -> list[str]:
+    """From the list of interfaces, so nothing is sent. The likeliest to be the local network is first."""
+    running = [name for name, status in psutil.net_if_stats().items() if status.isup]
+    addresses = psutil.net_if_addrs()
+    found = [
+        (name.startswith(_VIRTUAL), ip_address(one.address))
+        for name in running
+        for one in addresses.get(name, ())
+        if one.family == family
+    ]
+    found.sort(key=lambda pair: (pair[0], not pair[1].is_private))
+    return [str(host) for _, host in found if not (host.is_loopback or host.is_link_local)]
 
 
 @dataclass(frozen=True)
@@ -36,6 +74,17 @@ class Address:
     def url(self) -> str:
         host = _LOOPBACK_OF_WILDCARD.get(self.host, self.host)
         return f"http://[{host}]:{self.port}" if ":" in host else f"http://{host}:{self.port}"
+
+    @property
+    def is_wildcard(self) -> bool:
+        return self.host in _LOOPBACK_OF_WILDCARD
+
+    def network_urls(self) -> list[str]:
+        """Where other machines reach it, the likeliest first."""
+        if not self.is_wildcard:
+            return [] if _is_loopback(self.host) else [self.url]
+        family = socket.AF_INET6 if ":" in self.host else socket.AF_INET
+        return [Address(host, self.port).url for host in _own_hosts(family)]
 
     def healthy(self) -> bool:
         try:

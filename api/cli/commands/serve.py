@@ -1,5 +1,6 @@
 import click
 import uvloop
+from msgspec.structs import replace
 
 from api.server import serve
 from infra.logs import configure_logging
@@ -15,6 +16,6 @@ def command(host: str, port: int, share_port: bool) -> None:
 
     It uses VESPERS_DATABASE_URL and VESPERS_REDIS_URL. Any number can share them.
     """
-    settings = read_settings()
+    settings = replace(read_settings(), host=host)
     configure_logging(settings.log_level)
     uvloop.run(serve(settings, host, port, share_port=share_port))

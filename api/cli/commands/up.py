@@ -1,13 +1,18 @@
 import logging
+import os
 import signal
+import sys
 import time
 from contextlib import suppress
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import click
 
+from infra.embedded.address import Address
 from infra.embedded.folder import DataFolder
 from infra.embedded.stack import MAX_PROCESSES, running_stack
+from services import qr_codes
 
 _STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
@@ -53,9 +58,23 @@ def command(host: str, port: int, data_dir: Path | None, processes: int) -> None
         running_stack(DataFolder(data_dir), host, port, processes=processes) as stack,
     ):
         click.echo(f"Vespers is up at {stack.url}")
+        _tell_friends(Address(host, urlsplit(stack.url).port or port))
         click.echo(f"Its data folder is {stack.folder.path}. Ctrl-C stops it.")
         while True:
             time.sleep(1)  # not signal.pause(), which misses a signal taken by another thread
+
+
+def _tell_friends(address: Address) -> None:
+    public_url = os.environ.get("VESPERS_PUBLIC_URL", "").rstrip("/")
+    urls = [public_url] if public_url else address.network_urls()
+    if not urls:
+        advice = "It is on no network." if address.is_wildcard else "--host 0.0.0.0 lets friends in."
+        click.echo(f"Only this machine can reach it. {advice}")
+        return
+    click.echo(f"Friends can reach it at {' or '.join(urls)}")
+    if sys.stdout.isatty():
+        for line in qr_codes.blocks(urls[0]).splitlines():
+            click.secho(line, fg="bright_white", bg="black")
 
 
 def _interrupt_once(*_: object) -> None:
