@@ -16,6 +16,7 @@ from uvicorn.middleware.proxy_headers import ProxyHeadersMiddleware
 from api import routes
 from api.http.problems import problem_reply
 from api.http.request import Request
+from api.http.under_way import UnderWay
 from api.openapi.document import document
 from infra import metrics
 from infra.origins import read_origins
@@ -98,7 +99,7 @@ class Application:
     """Every request passes here first, whether or not it has a route, to be counted, named and timed."""
 
     def __init__(self, app: App) -> None:
-        self._app, self._under_way, cors = app, 0, _cors(app.settings.cors_origins)
+        self._app, self._under_way, cors = app, UnderWay(), _cors(app.settings.cors_origins)
         self._litestar = _litestar(routes.handlers(head=True), cors_config=cors, openapi_config=None)
         self._behind_proxy: Any = ProxyHeadersMiddleware(
             cast(Any, self._litestar), app.settings.trusted_proxies
@@ -108,6 +109,7 @@ class Application:
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
         def send_with_headers(message: Any) -> Any:
             if (headers := message.get("headers")) is not None:
+                self._under_way.leave(scope)
                 headers += (b"x-request-id", request_id), _NOSNIFF
                 own = dict(headers)
                 if b"content-security-policy" not in own:
@@ -120,12 +122,12 @@ class Application:
         request_id = scope["request_id"] = next(self._request_ids)
         given = scope["last_headers"] = dict(scope["headers"])
         scope["services"] = self._app
-        scope["under_way"] = self._under_way = self._under_way + 1
+        scope["under_way"] = self._under_way
         forwarded = b"x-forwarded-for" in given or b"x-forwarded-proto" in given
         try:
             await (self._behind_proxy if forwarded else self._litestar)(scope, receive, send_with_headers)
         finally:
-            self._under_way -= 1
+            self._under_way.leave(scope)
         operation = getattr(scope.get("route_handler"), "operation_id", None)
         if operation and "waited" not in scope["state"]:
             metrics.seconds_of(operation).observe(perf_counter() - began)

@@ -1,15 +1,19 @@
 """One API process."""
 
 import gc
+import os
 import resource
 import socket
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from types import FrameType
+from typing import Any
 
 import uvicorn
 
 from api.application import Application
+from api.http.connections import IDLE_SECONDS, Connection, Waiting
 from infra.background import repeat, running
 from infra.errors import SetupError
 from infra.settings import Settings
@@ -54,18 +58,23 @@ async def serve(settings: Settings, host: str, port: int, *, share_port: bool = 
     _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
     with suppress(ValueError, OSError):  # Each open stream is a file, and the usual limit is 1,024.
         resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
+    waiting = Waiting(os.sysconf("SC_OPEN_MAX"))
+    protocol: Any = partial(Connection, waiting)
     with _listening(host, port, share_port) as listener:
-        async with open_app(settings, serving=True) as app, running(repeat(lambda: set_gauges(app), 1)):
+        async with (
+            open_app(settings, serving=True) as app,
+            running(repeat(lambda: set_gauges(app), 1), repeat(waiting.close_overdue, 1)),
+        ):
             config = uvicorn.Config(
                 Application(app),
-                http="httptools",
+                http=protocol,
                 ws="none",
                 lifespan="off",
                 log_config=None,
                 access_log=False,
                 server_header=False,
                 proxy_headers=False,  # The application reads them, and only when there are any.
-                timeout_keep_alive=75,
+                timeout_keep_alive=IDLE_SECONDS,
                 timeout_graceful_shutdown=SHUTDOWN_SECONDS,
             )
             # What is loaded by now stays for good; hiding it from the collector shortens the slowest replies.

@@ -44,7 +44,9 @@ def no_such_table() -> NotFound:
 
 
 async def may_see(app: App, head: Head[Table], visitor: Visitor) -> bool:
+    """Asked once `head` has been read, so a token that is good now was good for all that it holds."""
     table, grant = head.state, visitor.grant
+    await app.players.confirm(grant)
     if not visitor.reaches(head):
         return False
     if table.setup.visibility == "public":
@@ -104,6 +106,7 @@ async def visit_campaign(app: App, campaign_id: str, grant: Grant) -> Head[Campa
     """The campaign as it is now. To anyone but a member it looks like one that does not exist."""
     require_reach(grant, campaign_id)
     head = await app.campaigns.fresh(campaign_id)
+    await app.players.confirm(grant)
     if head is None or grant.player not in head.state.members:
         raise no_such_campaign()
     return head

@@ -6,11 +6,9 @@ from typing import Any, Literal
 
 from api.http.request import Request
 from domain.kernel.refusal import Forbidden
-from infra.errors import Unavailable
 from services.access import Grant
-from services.errors import NotFound, Unauthenticated
+from services.errors import NotFound, OverLimit, Unauthenticated
 
-MAX_UNDER_WAY = 1000
 PATH_VALUE = re.compile(r"[A-Za-z0-9_-]{1,80}")
 
 
@@ -22,17 +20,24 @@ class Access:
     narrow: bool = False
     read_only: bool = False
     tickets: bool = False
+    # The way to end a stolen session is counted for each token apart, so that the thief cannot use it up.
+    rescue: bool = False
     path_value: re.Pattern[str] = PATH_VALUE
 
     async def __call__(self, request: Any, handler: object = None) -> None:
         """A lean route has this as its `before_request`, since litestar copies the handler for each guard."""
-        app = request.services = request.scope["services"]
-        if request.scope["under_way"] - len(app.wakeups) > MAX_UNDER_WAY:
-            raise Unavailable("The server is overloaded.")
+        scope = request.scope
+        app = request.services = scope["services"]
         try:
             request.grant = None if self.token == "ignored" else await self._grant(request)
         finally:
-            app.limits.count_request(request.grant.player if request.grant else request.address)
+            who = scope["holder"] = request.grant.id if self.rescue and request.grant else request.who
+            try:
+                app.limits.count_request(who, request.grant)
+            except OverLimit:
+                await app.limits.slow_down(who)
+                raise
+        scope["under_way"].enter(scope)
         for name, value in request.path_params.items():
             if not self.path_value.fullmatch(value):
                 raise NotFound("not-found", f"The {name} in this path is not one that this server hands out.")

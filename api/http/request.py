@@ -17,6 +17,7 @@ from domain.kernel.numbers import read_number
 from services.access import Grant
 from services.app import App
 from services.errors import Malformed, TooLarge
+from services.limits import network_of
 
 Q = TypeVar("Q", bound=Struct)
 
@@ -40,12 +41,13 @@ class Request(litestar.Request[Any, Any, Any]):
 
     @property
     def address(self) -> str:
-        return client[0] if (client := self.scope["client"]) else "local"
+        """As limits count it: an IPv6 address stands for its whole /64."""
+        return network_of(client[0]) if (client := self.scope["client"]) else "local"
 
     @property
     def who(self) -> str:
         """Whose limits this request counts against."""
-        return self.grant.player if self.grant else self.address
+        return self.grant.holder if self.grant else self.address
 
     @property
     def public_url(self) -> str:
@@ -87,7 +89,12 @@ class Request(litestar.Request[Any, Any, Any]):
         return self._whole
 
     async def read_body(self, take: Callable[[bytes], object]) -> None:
-        """Every body is read here, a piece at a time."""
+        """Every body is read here, a piece at a time.
+
+        The client decides how long that takes, so she holds no place meanwhile, and is checked again after.
+        """
+        scope = self.scope
+        had_place = scope["under_way"].leave(scope)
         most = self.route_handler.resolve_request_max_body_size() or 0
         size, received = int(self.header("Content-Length") or 0), 0
         while size <= most and received <= most:
@@ -95,6 +102,9 @@ class Request(litestar.Request[Any, Any, Any]):
                 raise Malformed("malformed", "The connection closed before the body was complete.")
             take(message["body"])
             if (received := received + len(message["body"])) <= most and not message["more_body"]:
+                await scope["services"].players.confirm(self.grant)
+                if had_place:
+                    scope["under_way"].enter(scope)
                 return
         raise TooLarge("too-large", f"The body is larger than this route's limit of {most} bytes.")
 

@@ -11,6 +11,7 @@ from litestar.response.base import ASGIResponse
 from api.http.replies import encode
 from api.http.request import Request
 from infra.errors import Unavailable
+from services.errors import Unauthenticated
 from services.streams.following import Follower, Frame
 
 EVENT_STREAM = "text/event-stream"
@@ -30,6 +31,7 @@ def following(request: Request, *streams: str, seconds: float | None) -> Iterato
     if len(app.wakeups) >= MAX_LISTENERS:
         raise Unavailable("This server has too many open streams.")
     request.state.waited = True
+    request.scope["under_way"].leave(request.scope)
 
     async def close_when_over() -> None:
         with suppress(TimeoutError):
@@ -38,7 +40,10 @@ def following(request: Request, *streams: str, seconds: float | None) -> Iterato
                     pass
         listener.close()
 
-    with app.limits.open_stream(*own or [request.address]), app.wakeups.listening(*streams, *own) as listener:
+    with (
+        app.limits.keep_open("open streams and long polls", request.who, request.grant),
+        app.wakeups.listening(*streams, *own) as listener,
+    ):
         watcher = asyncio.create_task(close_when_over())
         try:
             yield Follower(app.players, request.token, listener)
@@ -69,8 +74,8 @@ class EventStream(ASGIResponse):
             await send({"type": "http.response.body", "body": b"retry: 1000\n\n", "more_body": True})
             async with asyncio.timeout(None) as stalled:
                 follower.listener.on_stall = lambda: None if stalled.expired() else stalled.reschedule(0)
-                # With the database away the stream ends cleanly, and the client resumes from its last id.
-                with suppress(Unavailable):
+                # With the database away, or her token gone, the stream ends cleanly. Reconnecting says why.
+                with suppress(Unavailable, Unauthenticated):
                     # The next batch is taken only when the last is sent, so a slow reader costs no memory.
                     while scope["method"] != "HEAD" and (frames := await anext(batches, None)) is not None:
                         chunk = b"".join(map(_framed, frames)) or b": heartbeat\n\n"

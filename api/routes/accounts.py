@@ -148,7 +148,7 @@ async def sign_in(app: Services, request: Request, data: JSONBody[NewSession]) -
 @post(
     "/v1/me/password",
     operation_id="changePassword",
-    guards=[Access()],
+    guards=[Access(rescue=True)],
     status_code=204,
     errors=(409,),
     example=PasswordChange("seven psalms at dusk", "nine lessons at dawn"),
@@ -158,7 +158,8 @@ async def change_password(
 ) -> None:
     """Change your password
 
-    This revokes every other token of yours, minted and paired ones too.
+    This revokes every other token of yours, minted and paired ones too, and stops your webhooks until you
+    resume them.
     """
     await passwords.change_password(app, grant, request.address, data.current_password, data.password)
 
@@ -183,7 +184,7 @@ async def sign_out(app: Services, grant: Caller) -> None:
     await tokens.revoke(app, grant, grant.id)
 
 
-@get("/v1/tokens", operation_id="listTokens", guards=[Access()])
+@get("/v1/tokens", operation_id="listTokens", guards=[Access(rescue=True)])
 async def list_tokens(app: Services, grant: Caller, params: Query[Paging]) -> TokenPage:
     """List your tokens
 
@@ -211,11 +212,11 @@ async def mint_token(app: Services, grant: Caller, data: JSONBody[NewToken]) -> 
     return minted(*await tokens.mint(app, grant, data.label, scope))
 
 
-@delete("/v1/tokens/{id:str}", operation_id="revokeToken", guards=[Access()], errors=(409,))
+@delete("/v1/tokens/{id:str}", operation_id="revokeToken", guards=[Access(rescue=True)], errors=(409,))
 async def revoke_token(app: Services, grant: Caller, id: FromPath[str]) -> None:
     """Revoke a token
 
-    It stops working on every node, and its tickets and open streams end.
+    It stops working on every node, and its tickets and open streams end. The webhooks that it made stop.
     """
     await tokens.revoke(app, grant, id)
 

@@ -21,6 +21,7 @@ from domain.campaign.view import CampaignView
 from domain.kernel.messages import Command, Input, Name, Token, matching
 from domain.table.replay import union
 from services.access import for_reading, require_reach, visit_campaign
+from services.allowances import in_turn
 from services.campaigns import commands, feed, views
 from services.campaigns.feed import CampaignEventPage
 from services.campaigns.merging import CampaignFeedEvent, Reader, shown
@@ -113,7 +114,8 @@ async def create_campaign(
 
     You are its owner. Give the view's `invite` to those who should join, and its `id` to new tables.
     """
-    head = await commands.create_campaign(app, grant.player, Create(data.name, data.member_name), key)
+    async with in_turn(app, grant):
+        head = await commands.create_campaign(app, grant.player, Create(data.name, data.member_name), key)
     return await views.view_of(app, head, grant.player)
 
 
@@ -165,7 +167,8 @@ async def join_campaign(
     It takes the `invite` that its game masters hold. A member can watch and sit at all its tables.
     """
     require_reach(grant, id)
-    stored = await commands.run_campaign_command(app, id, grant.player, Join(data.name), key, data.invite)
+    async with in_turn(app, grant):
+        stored = await commands.run_campaign_command(app, id, grant.player, Join(data.name), key, data.invite)
     return await views.view_of(app, stored.head, grant.player)
 
 
@@ -186,7 +189,8 @@ async def send_campaign_command(
     With an `Idempotency-Key`, a repeat returns the original events.
     """
     require_reach(grant, id)
-    stored = await commands.run_campaign_command(app, id, grant.player, data, key)
+    async with in_turn(app, grant):
+        stored = await commands.run_campaign_command(app, id, grant.player, data, key)
     events = shown(id, None, stored.head.state.feed_of(grant.player) or MEMBERS, list(stored.entries))
     return CampaignCommandResult(events, await views.view_of(app, stored.head, grant.player))
 

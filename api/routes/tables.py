@@ -194,7 +194,7 @@ async def take_seat(
     command = Sit(
         data.role, data.name, data.entropy, data.sheet, data.character, data.commit, data.commit and id
     )
-    head = await seating.sit(app, id, Visitor(grant, data.invite), command, key)
+    head = await seating.sit(app, id, grant, data.invite, command, key)
     return await view_of(app, head, grant.player)
 
 

@@ -10,7 +10,7 @@ from api.http.access import Access
 from api.http.parameters import Caller, EventNumber, Paging, Query, Services
 from domain.kernel.clock import Timestamp, timestamp
 from domain.kernel.messages import Input, Name, SeatNumber, Token, matching
-from services.access import no_such_campaign, no_such_table
+from services.access import Grant, no_such_campaign, no_such_table
 from services.app import App
 from services.deliveries import subscriptions
 from services.deliveries.access import FeedAccess, at_table, feed_name_of, in_campaign
@@ -140,7 +140,7 @@ def _shown(hook: Subscription, *, with_secret: bool = False) -> Webhook:
     )
 
 
-async def _subscribe(app: App, player: str, access: FeedAccess, body: NewWebhook) -> Webhook:
+async def _subscribe(app: App, grant: Grant, access: FeedAccess, body: NewWebhook) -> Webhook:
     options = WebhookOptions(
         url=body.url,
         format=body.format,
@@ -150,7 +150,7 @@ async def _subscribe(app: App, player: str, access: FeedAccess, body: NewWebhook
         turn_notices=body.turn_notices,
         mentions={mention.seat: mention.user for mention in body.mentions},
     )
-    return _shown(await subscriptions.subscribe(app, player, access, options), with_secret=True)
+    return _shown(await subscriptions.subscribe(app, grant, access, options), with_secret=True)
 
 
 _EXAMPLE = NewWebhook("https://receiver.invalid/vespers", label="My bot")
@@ -168,12 +168,12 @@ async def create_table_webhook(
 ) -> Webhook:
     """Send a table's events to a URL
 
-    They arrive in order and at least once, for as long as you may see them. The standard format posts
-    `{type, timestamp, feed, data}`, where `data` is a `FeedEvent`. Keep the `secret`: it is shown only now.
+    They arrive in order and at least once, while you may see them and this token lasts. The standard format
+    posts `{type, timestamp, feed, data}`, where `data` is a `FeedEvent`. The `secret` is shown only now.
     """
     if (access := await at_table(app, id, grant.player)) is None:
         raise no_such_table()
-    return await _subscribe(app, grant.player, access, data)
+    return await _subscribe(app, grant, access, data)
 
 
 @post(
@@ -193,7 +193,7 @@ async def create_campaign_webhook(
     """
     if (access := await in_campaign(app, id, grant.player)) is None:
         raise no_such_campaign()
-    return await _subscribe(app, grant.player, access, data)
+    return await _subscribe(app, grant, access, data)
 
 
 @get("/v1/webhooks", operation_id="listWebhooks", guards=[Access()])
@@ -262,16 +262,17 @@ async def redeliver_webhook(
     They keep their `webhook-id`, and go in order before any that are waiting. This also resumes the webhook.
     """
     hook = await find_own(app, grant.player, id)
-    return _shown(await subscriptions.redeliver(app, hook, data.first_n, data.last_n))
+    return _shown(await subscriptions.redeliver(app, grant, hook, data.first_n, data.last_n))
 
 
 @post("/v1/webhooks/{id:str}/resume", operation_id="resumeWebhook", guards=[Access()], status_code=200)
 async def resume_webhook(app: Services, grant: Caller, id: FromPath[str]) -> Webhook:
     """Try again now
 
-    A failing or disabled webhook goes on at once from its `cursor`.
+    A failing or disabled webhook goes on at once from its `cursor`. If its token has ended, it goes on under
+    this one.
     """
-    return _shown(await subscriptions.resume(app, await find_own(app, grant.player, id)))
+    return _shown(await subscriptions.resume(app, grant, await find_own(app, grant.player, id)))
 
 
 @post(

@@ -66,6 +66,12 @@ async def campaigns_of(
     return [CampaignRow(**row) for row in rows]
 
 
+async def count_of(connection: Connection, player: str) -> int:
+    sql = "SELECT count(*) FROM campaign_members WHERE player = $1 AND role <> 'removed'"
+    count: int = await connection.fetchval(sql, player)
+    return count
+
+
 async def all_ids(database: Database) -> list[str]:
     """From the streams, since the projection may be what is wrong."""
     rows = await database.fetch("SELECT id FROM streams WHERE starts_with(id, $1)", f"{ids.CAMPAIGN}_")

@@ -132,9 +132,9 @@ async def search(database: Database, wanted: LobbyFilter) -> list[LobbyRow]:
     return decode_rows(found)
 
 
-async def count_open(database: Database, player: str) -> int:
+async def count_open(connection: Connection, player: str) -> int:
     """Only tables that she hosts or sits at, so that others cannot use up her allowance."""
-    count: int = await database.fetchval(
+    count: int = await connection.fetchval(
         """SELECT count(*) FROM table_members m JOIN tables t ON t.id = m.table_id
         WHERE m.player = $1 AND m.ended_at IS NULL AND (m.seat > 0 OR t.host = $1)""",
         player,

@@ -1,4 +1,5 @@
 from msgspec import Struct
+from msgspec.structs import astuple, replace
 
 from infra.postgres.database import Connection, Database
 
@@ -18,13 +19,26 @@ class Grant(Struct, frozen=True, kw_only=True):
     campaign_id: str | None = None
     created_at: int
     expires_at: int | None = None
+    # True only of a session's ticket.
+    from_session: bool = False
+    # The token's digest, once it is stored.
+    hash: bytes = b""
+
+    @property
+    def is_minted(self) -> bool:
+        return not (self.manages_account or self.from_session)
+
+    @property
+    def holder(self) -> str:
+        """Whose limits it uses. A minted token has its own, so that it cannot use up the player's."""
+        return self.player if self.manages_account or self.from_session else self.parent or self.id
 
     def covers(self, table: str | None, campaign: str | None) -> bool:
         return self.table_id in (None, table) and self.campaign_id in (None, campaign)
 
 
 GRANT_COLUMNS = ", ".join(Grant.__struct_fields__)
-_GRANT_VALUES = ", ".join(f"${n}" for n, _ in enumerate(Grant.__struct_fields__, 2))
+_GRANT_VALUES = ", ".join(f"${n}" for n, _ in enumerate(Grant.__struct_fields__, 1))
 
 
 async def insert_player(connection: Connection, player: str, name: str, at: int) -> None:
@@ -33,14 +47,24 @@ async def insert_player(connection: Connection, player: str, name: str, at: int)
     )
 
 
+async def hold_for_joining(connection: Connection, player: str) -> bool:
+    """False if her account has ended. Her row's own lock would deadlock with subscribing a webhook."""
+    return bool(
+        await connection.fetchrow(
+            """SELECT pg_advisory_xact_lock(hashtextextended(id, 0)) FROM players
+            WHERE id = $1 AND disabled_at IS NULL FOR KEY SHARE""",
+            player,
+        )
+    )
+
+
 async def insert_token(connection: Connection, digest: bytes, grant: Grant) -> None:
     await connection.execute(
         "DELETE FROM tokens WHERE player = $1 AND expires_at < $2", grant.player, grant.created_at
     )
     await connection.execute(
-        f"INSERT INTO tokens (hash, {GRANT_COLUMNS}) VALUES ($1, {_GRANT_VALUES})",
-        digest,
-        *(getattr(grant, field) for field in Grant.__struct_fields__),
+        f"INSERT INTO tokens ({GRANT_COLUMNS}) VALUES ({_GRANT_VALUES})",
+        *astuple(replace(grant, hash=digest)),
     )
 
 
@@ -48,13 +72,15 @@ async def is_read_only(database: Database, token_id: str | None) -> bool:
     return await database.fetchval("SELECT read_only FROM tokens WHERE id = $1", token_id) is not False
 
 
-async def trim_tickets(connection: Connection, player: str, keep: int) -> None:
+async def trim_tickets(connection: Connection, ticket: Grant, keep: int, keep_minted: int) -> None:
+    """Makes room for `ticket` among its holder's. One of a minted token never pushes out a session's."""
     await connection.execute(
-        """DELETE FROM tokens WHERE id IN (
-            SELECT id FROM tokens WHERE player = $1 AND is_ticket ORDER BY created_at DESC OFFSET $2
+        """WITH alike AS (SELECT * FROM tokens WHERE player = $1 AND is_ticket AND from_session = $2)
+        DELETE FROM tokens WHERE id IN (
+            (SELECT id FROM alike WHERE $2 OR parent = $3 ORDER BY created_at DESC OFFSET $4)
+            UNION (SELECT id FROM alike ORDER BY created_at DESC OFFSET $5)
         )""",
-        player,
-        keep,
+        *(ticket.player, ticket.from_session, ticket.parent, keep, keep_minted),
     )
 
 
@@ -96,11 +122,11 @@ async def delete_other_tokens(connection: Connection, kept: Grant) -> None:
 
 async def find_grants(connection: Connection, digests: list[bytes]) -> list[Grant | None]:
     rows = await connection.fetch(
-        f"""SELECT hash, {GRANT_COLUMNS} FROM tokens WHERE hash = ANY($1)
+        f"""SELECT {GRANT_COLUMNS} FROM tokens WHERE hash = ANY($1)
         AND EXISTS (SELECT FROM players WHERE players.id = tokens.player AND disabled_at IS NULL)""",
         digests,
     )
-    found = {digest: Grant(**dict(zip(Grant.__struct_fields__, rest, strict=True))) for digest, *rest in rows}
+    found = {row["hash"]: Grant(**row) for row in rows}
     return [found.get(digest) for digest in digests]
 
 

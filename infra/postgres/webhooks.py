@@ -16,6 +16,7 @@ class Subscription(Struct, frozen=True, kw_only=True):
     stream: str
     id: str
     player: str
+    maker: str | None = None
     campaign: str | None = None
     parent: str | None = None
     feed: int
@@ -107,7 +108,7 @@ async def insert(connection: Connection, hook: Subscription) -> None:
 async def insert_branch(
     connection: Connection, parent: Subscription, table: str, id_: str, head: int, cursor: int, at: int
 ) -> None:
-    shared = "player, campaign, format, url, label, turn_notices, secret, old_secret, old_secret_until"
+    shared = "player, maker, campaign, format, url, label, turn_notices, secret, old_secret, old_secret_until"
     await connection.execute(
         f"""INSERT INTO webhooks
             (stream, id, head, cursor, created_at, not_before, parent, feed, mentions, {shared})
@@ -191,11 +192,37 @@ async def rotate(database: Database, hook: Subscription, secret: str, old_until:
         )
 
 
-async def resume(database: Database, hook: Subscription, at: int) -> None:
+# Ending the lease keeps the answer to a request that is on its way from undoing this.
+_STOP = "UPDATE webhooks w SET disabled = $2, lease = NULL, leased_until = 0"
+_MAKER_HAS_ENDED = """w.maker IS NOT NULL AND NOT EXISTS (
+    SELECT FROM tokens WHERE id = w.maker AND (expires_at IS NULL OR expires_at > $3)
+)"""
+
+
+async def stop_all(connection: Connection, player: str, reason: str) -> None:
+    """No token is called ''. So they stay stopped, with any branch that one of them is about to make."""
+    await connection.execute(f"{_STOP}, maker = '' WHERE player = $1", player, reason)
+
+
+async def stop_orphans(database: Database, player: str, reason: str, at: int) -> None:
+    """Stops those of her webhooks whose token has ended."""
+    sql = f"{_STOP} WHERE player = $1 AND disabled IS NULL AND {_MAKER_HAS_ENDED}"
+    await database.execute(sql, player, reason, at)
+
+
+async def stop_if_orphan(database: Database, hook: Subscription, reason: str, at: int) -> bool:
+    sql = f"""UPDATE webhooks w SET disabled = coalesce(disabled, $2), lease = NULL, leased_until = 0
+        WHERE stream = $1 AND id = $4 AND {_MAKER_HAS_ENDED} RETURNING true"""
+    return bool(await database.fetchval(sql, hook.stream, reason, at, hook.id))
+
+
+async def resume(database: Database, hook: Subscription, token_id: str, at: int) -> None:
+    """One whose token has ended goes on under the token that asks."""
     await database.execute(
-        """UPDATE webhooks SET disabled = NULL, failing_since = NULL, not_before = $3
-        WHERE player = $1 AND $2 IN (id, parent) AND failing_since IS NOT NULL""",
-        *(hook.player, hook.id, at),
+        f"""UPDATE webhooks w SET disabled = NULL, failing_since = NULL, not_before = $3,
+            maker = CASE WHEN {_MAKER_HAS_ENDED} THEN $4 ELSE maker END
+        WHERE player = $1 AND $2 IN (id, parent) AND (failing_since IS NOT NULL OR disabled IS NOT NULL)""",
+        *(hook.player, hook.id, at, token_id),
     )
 
 

@@ -6,11 +6,7 @@ from infra.postgres.accounts import AccountRow
 from infra.postgres.database import Connection
 from infra.postgres.players import Grant
 from services.app import App
-from services.errors import Unauthenticated
-
-
-def _revoked() -> Unauthenticated:
-    return Unauthenticated("bad-token", "The bearer token has been revoked.")
+from services.player_cache import revoked
 
 
 def require_session(grant: Grant) -> None:
@@ -24,7 +20,7 @@ async def managed_account(app: App, grant: Grant) -> AccountRow:
     require_session(grant)
     account = await accounts.by_id(app.database, grant.player)
     if account is None:
-        raise _revoked()
+        raise revoked()
     return account
 
 
@@ -32,5 +28,5 @@ async def lock_account(connection: Connection, grant: Grant) -> AccountRow:
     """Changes to one account go one at a time, so a token that is being revoked leaves no offspring."""
     account = await accounts.lock(connection, grant.player)
     if account is None or account.disabled_at or not await players.token_exists(connection, grant.id):
-        raise _revoked()
+        raise revoked()
     return account

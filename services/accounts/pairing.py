@@ -11,7 +11,7 @@ from infra.postgres.pairings import PairingRow
 from infra.postgres.pairings import PairingStatus as PairingStatus
 from infra.postgres.players import Grant
 from services.accounts.guards import lock_account, require_session
-from services.accounts.throttle import guess, network_of
+from services.accounts.throttle import guess
 from services.accounts.tokens import Scope, issue_narrow, require_in_reach, require_room
 from services.app import App
 from services.errors import NotFound
@@ -40,7 +40,7 @@ async def start(
     app: App, address: str, client: str, origin: str | None, *, read_only: bool
 ) -> tuple[PairingRow, str]:
     """Returns the pairing, and the secret with which its token is claimed."""
-    app.limits.count("pairings", network_of(address), STARTS_PER_MINUTE, 60)
+    app.limits.count("pairings", address, STARTS_PER_MINUTE, 60)
     secret, at = f"pair_{secrets.token_urlsafe(32)}", now()
     while True:
         code = _canonical("".join(secrets.choice(_LETTERS) for _ in range(8)))

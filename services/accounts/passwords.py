@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from domain.kernel.refusal import Forbidden, Refused
-from infra.postgres import accounts, players
+from infra.postgres import accounts, players, webhooks
 from infra.postgres.accounts import AccountRow
 from infra.postgres.players import Grant
 from services.accounts.guards import lock_account, managed_account
@@ -14,6 +14,7 @@ from services.app import App
 from services.errors import Unauthenticated
 
 MAX_SESSIONS = 50
+PASSWORD_CHANGED = "Your password was changed. Resume this webhook only if you know where it leads."
 
 
 def _require_guest(account: AccountRow) -> None:
@@ -85,4 +86,5 @@ async def change_password(app: App, grant: Grant, address: str, current: str, ne
             raise _wrong_password("current_password")
         await accounts.set_credentials(connection, account.id, account.login, password_hash)
         await players.delete_other_tokens(connection, grant)
+        await webhooks.stop_all(connection, account.id, PASSWORD_CHANGED)
     app.wakeups.announce_access_change(account.id)

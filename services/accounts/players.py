@@ -14,6 +14,7 @@ from services.accounts.guards import lock_account, require_session
 from services.accounts.invitations import redeem
 from services.admission.names import require_readable
 from services.app import App
+from services.limits import MINTED_SHARES
 from services.player_cache import token_digest
 
 TICKET_MS = 12 * 3600 * 1000
@@ -64,6 +65,7 @@ async def issue_ticket(app: App, parent: Grant) -> tuple[str, int]:
         id=ids.new_id(ids.TOKEN),
         parent=parent.id,
         manages_account=False,
+        from_session=parent.manages_account,
         is_ticket=True,
         read_only=True,
         created_at=at,
@@ -71,5 +73,5 @@ async def issue_ticket(app: App, parent: Grant) -> tuple[str, int]:
     )
     async with app.database.transaction() as connection:
         await lock_account(connection, parent)
-        await players.trim_tickets(connection, parent.player, MAX_TICKETS - 1)
+        await players.trim_tickets(connection, grant, MAX_TICKETS - 1, MAX_TICKETS * MINTED_SHARES - 1)
         return await issue_token(connection, grant), expires_at

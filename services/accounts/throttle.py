@@ -2,8 +2,7 @@
 
 import math
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
-from ipaddress import IPv6Address, IPv6Network
+from contextlib import asynccontextmanager
 
 from infra.clock import now
 from infra.errors import Unavailable
@@ -17,18 +16,10 @@ PER_ACCOUNT = 10
 PER_ADDRESS = 30
 
 
-def network_of(address: str) -> str:
-    """One IPv6 subscriber has a whole /64."""
-    with suppress(ValueError):
-        parsed = IPv6Address(address)
-        return str(parsed.ipv4_mapped or IPv6Network((int(parsed), 64), strict=False))
-    return address
-
-
 @asynccontextmanager
 async def guess(app: App, what: str, address: str, account: str) -> AsyncIterator[None]:
     """A block that raises is a failed guess. It is counted beforehand, so parallel guesses gain nothing."""
-    limits = {f"{what}:from:{network_of(address)}": PER_ADDRESS, f"{what}:for:{account}": PER_ACCOUNT}
+    limits = {f"{what}:from:{address}": PER_ADDRESS, f"{what}:for:{account}": PER_ACCOUNT}
     taken: list[bytes] = []
 
     async def give_back() -> None:

@@ -2,6 +2,7 @@
 
 import secrets
 from contextlib import AsyncExitStack
+from functools import partial
 
 from domain.campaign.commands import Create, Join, Leave
 from domain.campaign.decide import REACHING_TABLES, create, decide, table_orders
@@ -13,14 +14,13 @@ from domain.table.decide import decide as decide_at_table
 from domain.table.state import SERVER, Table
 from infra import ids
 from infra.clock import now
-from infra.postgres import campaigns
 from infra.postgres.appends import Conflict, RequestKey
 from services.access import no_such_campaign
 from services.admission.blank_text import require_text
 from services.admission.names import require_own_member_name, require_readable
+from services.allowances import admit_to_campaign
 from services.app import App
 from services.campaigns.timers import settle_timers
-from services.errors import OverLimit
 from services.streams import idempotency
 from services.streams.cache import Head, if_installed
 from services.streams.changes import campaign_change, table_change
@@ -28,13 +28,6 @@ from services.streams.retrying import retry_on_conflict
 from services.streams.storing import Stored
 from services.tables.deadlines import settle_deadlines
 from services.tables.in_campaign import follow_unless_stale
-
-MAX_CAMPAIGNS_EACH = 100
-
-
-async def _require_allowance(app: App, player: str) -> None:
-    if app.settings.limited and len(await campaigns.campaigns_of(app.database, player)) >= MAX_CAMPAIGNS_EACH:
-        raise OverLimit("campaign-limit", f"The limit is {MAX_CAMPAIGNS_EACH} campaigns. Leave one.", 60)
 
 
 async def create_campaign(
@@ -47,11 +40,9 @@ async def create_campaign(
             return repeat
         require_readable(command.name)
         require_readable(command.member_name, "member_name")
-        await _require_allowance(app, player)
         decision = create(player, command, secrets.token_bytes(32), now())
-        return await app.store.commit(
-            campaign_change(app.campaigns, campaign_id, None, decision, player, command, request)
-        )
+        change = campaign_change(app.campaigns, campaign_id, None, decision, player, command, request)
+        return await app.store.commit(change.provided(partial(admit_to_campaign, app=app, player=player)))
 
     # A conflict is a repeat of this request.
     return (await retry_on_conflict(attempt, "campaign")).head
@@ -77,8 +68,6 @@ async def run_campaign_command(
                 return repeat
             if head is None or not (player in head.state.members or admits(head.state, invite or "")):
                 raise no_such_campaign()
-            if isinstance(command, Join):
-                await _require_allowance(app, player)
             return await _decide_and_store(
                 app, await settle_timers(app, head), tables, player, command, request
             )
@@ -124,6 +113,8 @@ async def _decide_and_store(
         at_tables.append(table_change(app.tables, table_id, before, obeyed, SERVER, order))
         await follow_unless_stale(app, decision, at_tables[-1])
     change = campaign_change(app.campaigns, head.id, head, decision, player, command, request)
+    if isinstance(command, Join):
+        change = change.provided(partial(admit_to_campaign, app=app, player=player))
     return await app.store.commit(change, *at_tables)
 
 

@@ -10,6 +10,7 @@ from domain.kernel.audience import SPECTATORS
 from domain.kernel.feed import FeedEvent, feed_name, visible
 from domain.table.roster import Seat
 from domain.table.view import awaited
+from infra.clock import now
 from infra.postgres import webhooks
 from infra.postgres.players import Grant
 from infra.postgres.webhooks import Subscription
@@ -20,6 +21,11 @@ from services.streams.cache import Head, StreamCache
 from services.tables.feed import feed_of
 
 HookEvent: TypeAlias = FeedEvent | CampaignFeedEvent
+
+TOKEN_ENDED = (
+    "The token that made this webhook has been revoked or has expired, as happens on signing out. "
+    "Resume the webhook only if you know where it leads."
+)
 
 
 class FeedAccess(Struct, frozen=True, kw_only=True):
@@ -73,6 +79,12 @@ async def in_campaign(app: App, campaign_id: str, player: str) -> FeedAccess | N
         members=campaign.members,
         open_tables=campaign.tables,
     )
+
+
+async def may_send(app: App, hook: Subscription) -> FeedAccess | None:
+    """Its token is checked last, so a token that is good now was good for all that can be sent."""
+    access = await confirm_or_end(app, hook)
+    return None if await webhooks.stop_if_orphan(app.database, hook, TOKEN_ENDED, now()) else access
 
 
 async def confirm_or_end(app: App, hook: Subscription) -> FeedAccess | None:

@@ -9,7 +9,7 @@ from infra.outgoing.sender import Answer
 from infra.postgres.webhooks import Attempt, Subscription
 from services.app import App
 from services.deliveries import branches, discord, messages, standard
-from services.deliveries.access import confirm_or_end
+from services.deliveries.access import may_send
 from services.deliveries.messages import Message
 
 SHORTEST_WAIT_MS = 1000
@@ -22,8 +22,8 @@ def is_due(hook: Subscription) -> bool:
 
 
 async def next_message(app: App, hook: Subscription) -> Message | None:
-    """None if the webhook has just ended with its owner's access."""
-    access = await confirm_or_end(app, hook)
+    """None if the webhook has just ended with its owner's access, or stopped with its token."""
+    access = await may_send(app, hook)
     if access is None:
         return None
     after, until = (hook.again_after, hook.again_until) if hook.repeating else (hook.cursor, hook.head)

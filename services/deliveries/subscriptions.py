@@ -13,14 +13,16 @@ from infra.clock import now
 from infra.outgoing.guard import read_networks
 from infra.postgres import webhooks
 from infra.postgres.database import Connection
+from infra.postgres.players import Grant
 from infra.postgres.webhooks import WEBHOOK, Attempt
 from infra.postgres.webhooks import Format as Format
 from infra.postgres.webhooks import Subscription as Subscription
+from services.accounts.guards import lock_account
 from services.app import App
 from services.deliveries import branches, targets
-from services.deliveries.access import FeedAccess, confirm_or_end
+from services.deliveries.access import TOKEN_ENDED, FeedAccess, confirm_or_end
 from services.deliveries.standard import new_secret
-from services.errors import NotFound, OverLimit, Unauthenticated
+from services.errors import NotFound, OverLimit
 from services.streams.cache import if_installed
 
 MOST_PER_PLAYER = 100
@@ -72,13 +74,14 @@ async def _require_allowance(connection: Connection, player: str, access: FeedAc
     raise OverLimit("webhook-limit", detail, 60)
 
 
-async def subscribe(app: App, player: str, access: FeedAccess, options: WebhookOptions) -> Subscription:
+async def subscribe(app: App, grant: Grant, access: FeedAccess, options: WebhookOptions) -> Subscription:
     targets.require_usable(options.url, read_networks(app.settings.webhook_allowed_networks))
-    stream = access.head.id
+    stream, player = access.head.id, grant.player
     hook = Subscription(
         stream=stream,
         id=ids.new_id(WEBHOOK),
         player=player,
+        maker=grant.id,
         campaign=stream if ids.kind_of(stream) == ids.CAMPAIGN else None,
         feed=_feed_for(options, access),
         format=options.format,
@@ -94,8 +97,7 @@ async def subscribe(app: App, player: str, access: FeedAccess, options: WebhookO
         raise Refused("mentions-need-a-table", "`mentions` name seats, so they need a table's own webhook.")
     _count_start(app, player)
     async with app.database.transaction() as connection:
-        if not await webhooks.hold_owner(connection, player):
-            raise Unauthenticated("bad-token", "The bearer token's account has ended.")
+        await lock_account(connection, grant)
         head = await webhooks.hook_stream(connection, hook.stream, hook.feed)
         if app.settings.limited:
             await _require_allowance(connection, player, access)
@@ -115,6 +117,7 @@ async def _confirmed(app: App, hook: Subscription | None) -> Subscription:
 
 
 async def find_own(app: App, player: str, id_: str) -> Subscription:
+    await webhooks.stop_orphans(app.database, player, TOKEN_ENDED, now())
     return await _confirmed(app, await webhooks.find(app.database, player, id_))
 
 
@@ -122,6 +125,7 @@ async def list_own(
     app: App, player: str, table: str | None, campaign: str | None, before: tuple[int, str] | None, limit: int
 ) -> list[Subscription]:
     """Newest first. Only those that pass `still_allowed` may be shown."""
+    await webhooks.stop_orphans(app.database, player, TOKEN_ENDED, now())
     return await webhooks.owned_by(app.database, player, table, campaign, before, limit)
 
 
@@ -145,17 +149,19 @@ async def rotate_secret(app: App, hook: Subscription, overlap_seconds: int) -> S
     return await find_own(app, hook.player, hook.id)
 
 
-async def resume(app: App, hook: Subscription) -> Subscription:
+async def resume(app: App, grant: Grant, hook: Subscription) -> Subscription:
     _count_start(app, hook.player)
-    await webhooks.resume(app.database, hook, now())
+    await webhooks.resume(app.database, hook, grant.id, now())
     return await find_own(app, hook.player, hook.id)
 
 
-async def redeliver(app: App, hook: Subscription, first_n: int, last_n: int | None) -> Subscription:
+async def redeliver(
+    app: App, grant: Grant, hook: Subscription, first_n: int, last_n: int | None
+) -> Subscription:
     last_n = hook.head if last_n is None else min(last_n, hook.head)
     if first_n > last_n:
         raise Refused("no-such-event", f"That range holds no event. The feed runs from 1 to {hook.head}.")
     _count_start(app, hook.player)
     await webhooks.repeat(app.database, hook, first_n - 1, last_n)
-    await webhooks.resume(app.database, hook, now())
+    await webhooks.resume(app.database, hook, grant.id, now())
     return await find_own(app, hook.player, hook.id)

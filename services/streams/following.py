@@ -70,12 +70,15 @@ async def follow(follower: Follower, feed: LiveFeed) -> AsyncIterator[list[Frame
     changed: dict[str, int] | None = {}
     while changed is not None:
         frames = await feed.read(changed)
+        # After reading, so that nothing which she is sent is newer than the check.
+        if (frames or feed.behind) and not await follower.still_welcome():
+            return
         if follower.heartbeat_due() or frames:
             yield frames
         if feed.ended:
             return
         if feed.behind:
-            changed = {} if await follower.still_welcome() else None
+            changed = {}
             continue
         # A heartbeat does not check her token, so it must read nothing.
         while (changed := await follower.changes()) == {}:

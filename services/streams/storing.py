@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 from typing import Any, Generic, TypeVar
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from domain.kernel.feed import Entry
 from infra.postgres.appends import Append, Appender, Write
@@ -23,6 +24,10 @@ class Change(Struct, Generic[S], frozen=True):
     projections: Sequence[Write] = ()
     # Players who gain or lose access by it, and whose open streams must therefore look again.
     affected: Collection[str] = ()
+
+    def provided(self, check: Write) -> "Change[S]":
+        """`check` runs after the projections, and undoes the whole change by raising."""
+        return replace(self, projections=[*self.projections, check])
 
 
 class Stored(Struct, Generic[S], frozen=True):

@@ -9,33 +9,17 @@ from domain.table.creation import Setup, create
 from domain.table.state import Actor, Table
 from infra import ids
 from infra.clock import now
-from infra.postgres import lobby
 from infra.postgres.appends import RequestKey
 from infra.postgres.players import Grant
 from services.access import Visitor, visit_campaign
+from services.allowances import in_turn
 from services.app import App
-from services.errors import OverLimit
 from services.streams.cache import Head
 from services.streams.idempotency import id_for_creation
 from services.streams.retrying import retry_on_conflict
 from services.tables.commands import repeated
 from services.tables.pinning import pinned_if_bulky
 from services.tables.storing import store
-
-# The cursor of a campaign's feed has a place for each open table, and must fit in a header.
-MAX_OPEN_IN_CAMPAIGN = 200
-
-
-async def require_allowance(app: App, player: str) -> None:
-    limit = app.settings.table_limit
-    if app.settings.limited and await lobby.count_open(app.database, player) >= limit:
-        raise OverLimit("table-limit", f"The limit is {limit} open tables. Finish, leave or abandon one.", 60)
-
-
-async def _require_room_in_campaign(app: App, grant: Grant, campaign_id: str) -> None:
-    campaign = (await visit_campaign(app, campaign_id, grant)).state
-    if app.settings.limited and len(campaign.tables) >= MAX_OPEN_IN_CAMPAIGN:
-        raise OverLimit("table-limit", f"The limit is {MAX_OPEN_IN_CAMPAIGN} open tables in a campaign.", 60)
 
 
 async def create_table(
@@ -49,11 +33,11 @@ async def create_table(
         if stored := await repeated(app, table_id, Visitor(grant), request):
             return stored.head
         if setup.campaign is not None:
-            await _require_room_in_campaign(app, grant, setup.campaign)
-        await require_allowance(app, grant.player)
+            await visit_campaign(app, setup.campaign, grant)
         pinned = await pinned_if_bulky(app.workshop, game.id, setup)
         decision = create(game, setup, secrets.token_bytes(32), now(), pinned)
         return (await store(app, table_id, None, decision, Actor(grant.player), Create(), request)).head
 
     # A conflict is a repeat of this request, or another change in the campaign.
-    return await retry_on_conflict(attempt, "table")
+    async with in_turn(app, grant):
+        return await retry_on_conflict(attempt, "table")

@@ -14,8 +14,12 @@ from infra.postgres import streams
 from infra.postgres.appends import Conflict
 from services.access import no_such_campaign
 from services.app import App
+from services.errors import OverLimit
 from services.streams.changes import campaign_change
 from services.streams.storing import Change, Stored
+
+# The cursor of a campaign's feed has a place for each open table, and must fit in a header.
+MAX_OPEN_IN_CAMPAIGN = 200
 
 
 async def with_character(app: App, table: Table, player: str, command: Sit, character_id: str) -> Sit:
@@ -50,6 +54,9 @@ async def commit_with_campaign(app: App, campaign_id: str, change: Change[Table]
         head = await app.campaigns.fresh(campaign_id)
         if head is None:
             raise no_such_campaign()
+        if change.before is None and app.settings.limited and len(head.state.tables) >= MAX_OPEN_IN_CAMPAIGN:
+            detail = f"The limit is {MAX_OPEN_IN_CAMPAIGN} open tables in a campaign."
+            raise OverLimit("table-limit", detail, 60)
         if isinstance(sit := append.command, Sit) and sit.character is not None:
             character = head.state.characters.get(sit.character)
             if character is None or CAREERS.as_sheet(character.career) != sit.sheet:

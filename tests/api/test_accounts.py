@@ -5,7 +5,8 @@ import pytest
 
 from infra.errors import Unavailable
 from services.accounts import hashing
-from services.accounts.throttle import PER_ACCOUNT, PER_ADDRESS, network_of
+from services.accounts.throttle import PER_ACCOUNT, PER_ADDRESS
+from services.limits import network_of
 from tests.support.accounts import (
     PASSWORD,
     add_login,

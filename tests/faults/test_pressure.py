@@ -7,8 +7,8 @@ from contextlib import nullcontext
 import psutil
 import pytest
 
-from api.http.access import MAX_UNDER_WAY
 from api.http.streaming import EventStream
+from api.http.under_way import MAX_UNDER_WAY
 from infra.postgres.database import connect
 from services.streams.following import Follower, Frame
 from services.streams.wakeups import Wakeups

@@ -60,7 +60,7 @@ function changePassword() {
   };
   return section(
     "Password",
-    "Changing it signs out your other browsers, and revokes every token and pairing.",
+    "Changing it signs out your other browsers, revokes every token and pairing, and stops your webhooks until you resume them.",
     form(
       () => act(submit),
       { key: "password" },

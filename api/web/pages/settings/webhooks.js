@@ -35,6 +35,8 @@ export async function openWebhooks({ query, signal }) {
   function controls(hook, name) {
     const path = `/v1/webhooks/${hook.id}`;
     const resume = () => post(`${path}/resume`).then(refresh);
+    const revive = () =>
+      askFirst("Resume the webhook", `All that “${name}” has missed is sent to ${hook.origin}.`, resume);
     const rotate = async () =>
       showOnce(
         "Secret",
@@ -47,7 +49,8 @@ export async function openWebhooks({ query, signal }) {
       );
     return h(
       "div.row.whole",
-      hook.status !== "active" && button("Try again now", { class: "primary", onclick: () => act(resume) }),
+      hook.status === "disabled" && button("Resume", { class: "primary", onclick: revive }),
+      hook.status === "failing" && button("Try again now", { class: "primary", onclick: () => act(resume) }),
       button("Delivery log", { onclick: () => act(() => showDeliveries(hook, name, refresh)) }),
       !hook.parent && hook.format === "standard" && button("New secret", { onclick: () => act(rotate) }),
       !hook.parent && button("Delete", { class: "quiet", onclick: remove }),
