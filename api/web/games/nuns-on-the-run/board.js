@@ -2,29 +2,32 @@
 import { h } from "../../lib/dom.js";
 import { remember } from "../../lib/memory.js";
 import { place, RADIUS } from "./chart.js";
+import { placed, roomNames } from "./placing.js";
+import { centre, pointers } from "./pointers.js";
 import { scenery } from "./scenery.js";
 import { isFigure } from "./shapes.js";
 
 const ZOOM_STEP = 1.5;
 /** Pixels to a unit at which a space is big enough for a finger. */
 const FINGER = 0.7;
-/** Tokens lie around a space, at these angles. */
-const CORNERS = [-45, -135, 45, 135, -90, 0, 180, 90].map((degrees) => (degrees * Math.PI) / 180);
 
 /**
  * What one part of the page adds to the board. `lines` run under the spaces, `looks` are classes for
- * spaces, `pick` hears of a click on one, and `focus` is the space to keep in view.
- * @typedef {{space: number, about: string, shape: VNode}} Mark
- * @typedef {{lines?: Child, marks?: Mark[], looks?: Record<string, number[]>, focus?: number,
+ * spaces, `effects` lie over everything, `pick` hears of a click on a space, and `focus` is the one to keep in
+ * view. A mark slides in `from` a space, and one that is `pointed` at gets an arrow while it is out of view.
+ * @typedef {{space: number, about: string, shape: VNode, from?: number, pointed?: boolean}} Mark
+ * @typedef {{lines?: Child, effects?: Child, marks?: Mark[], looks?: Record<string, number[]>, focus?: number,
  *   pick?: (space: number) => void}} Layer
  * @typedef {import("./chart.js").Chart} Chart
  */
 
-/** @param {Chart} chart @param {number[]} watched @param {(Layer | null | undefined)[]} given */
-export function board(chart, watched, given) {
+/** @param {Chart} chart @param {number[]} watched @param {(Layer | null | undefined)[]} given @param {Child} [tools] Go beside the zoom buttons. */
+export function board(chart, watched, given, tools) {
   const layers = given.flatMap((layer) => layer ?? []);
   const { frame, spaces, map } = chart;
   const { ground, walls } = scenery(chart);
+  const marks = layers.flatMap((layer) => layer.marks ?? []);
+  const pieces = placed(chart, marks);
   const pick = layers.findLast((layer) => layer.pick)?.pick;
   const focus = layers.findLast((layer) => layer.focus)?.focus;
   const looks = [
@@ -86,12 +89,11 @@ export function board(chart, watched, given) {
           layers.map((layer) => layer.lines),
         ),
         h("g", Object.values(spaces).map(space)),
+        h("g.notr-marks", standing(chart, pieces)),
+        roomNames(chart, pieces).map(({ name, x, y }) => h("text.notr-room", { x, y }, name)),
         h(
-          "g.notr-marks",
-          standing(
-            chart,
-            layers.flatMap((layer) => layer.marks ?? []),
-          ),
+          "g.notr-effects",
+          layers.map((layer) => layer.effects),
         ),
         h("g", {
           key: `${focus} ${zoom}`,
@@ -99,47 +101,28 @@ export function board(chart, watched, given) {
         }),
       ),
     ),
-    zoomButtons(lens, zoom, Math.max(3, frame.width / 300)),
+    pointers(marks.filter(({ pointed }) => pointed)),
+    h("div.notr-tools", tools, zoomButtons(lens, zoom, Math.max(3, frame.width / 300))),
   );
 }
 
-/** Figures stand on their space, side by side, and its number moves to their feet. @param {Chart} chart @param {Mark[]} marks */
-function standing(chart, marks) {
-  const occupied = [...new Set(marks.map(({ space }) => space))];
-  return occupied.map((space) => {
-    const here = marks.filter((mark) => mark.space === space);
-    const figures = here.filter(({ shape }) => isFigure(shape));
-    const tokens = here.filter(({ shape }) => !isFigure(shape));
-    const put = (/** @type {Mark} */ { about, shape }, /** @type {number} */ x, /** @type {number} */ y) =>
-      h("g", { transform: `translate(${x} ${y})`, "data-about": `${about}: ${place(chart, space)}` }, shape);
-    const elbowRoom = Math.min(34, 100 / figures.length);
-    const away = 32 + 9 * Math.min(figures.length, 3);
-    const { x, y } = chart.spaces[space];
+/** A figure hides its space, whose number moves to its feet. @param {Chart} chart @param {ReturnType<typeof placed>} pieces */
+function standing(chart, pieces) {
+  const occupied = new Set(pieces.filter(({ shape }) => isFigure(shape)).map(({ space }) => space));
+  const piece = (/** @type {(typeof pieces)[0]} */ { about, shape, x, y, from }) => {
+    const style = from && { "--notr-from": `${chart.spaces[from].x - x}px ${chart.spaces[from].y - y}px` };
     return h(
       "g",
-      { key: space, transform: `translate(${x} ${y})` },
-      figures.map((mark, index) => put(mark, (index - (figures.length - 1) / 2) * elbowRoom, -1)),
-      figures.length > 0 && h("text.notr-footing", { y: 31 }, space),
-      tokens.map((mark, index) => {
-        const angle = CORNERS[index % CORNERS.length];
-        return put(mark, away * Math.cos(angle), away * Math.sin(angle));
-      }),
+      { key: about, transform: `translate(${x} ${y})`, "data-about": about },
+      h("g", { class: { "notr-stepping": from }, style: style || undefined }, shape),
     );
-  });
-}
-
-/** Scrolls the window, and never the page, to a space or else the middle. @param {SVGElement} node @param {number} [space] */
-function centre(node, space) {
-  requestAnimationFrame(() => {
-    const pane = node.closest(".notr-window");
-    const target = pane?.querySelector(space ? `[data-space="${space}"]` : "svg");
-    if (!pane || !target) return;
-    const [outer, inner] = [pane.getBoundingClientRect(), target.getBoundingClientRect()];
-    pane.scrollBy(
-      inner.x - outer.x + (inner.width - outer.width) / 2,
-      inner.y - outer.y + (inner.height - outer.height) / 2,
-    );
-  });
+  };
+  return [
+    pieces.map(piece),
+    [...occupied].map((id) =>
+      h("text.notr-footing", { x: chart.spaces[id].x, y: chart.spaces[id].y + 31 }, id),
+    ),
+  ];
 }
 
 /** @param {{chosen: number}} lens @param {number} zoom @param {number} most */

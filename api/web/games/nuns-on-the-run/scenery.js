@@ -75,9 +75,6 @@ function walls({ map, scale }) {
     h("path.notr-doors", { d: strokes(map.doors, scale) }),
     h("path.notr-wall-shadows", { d }),
     h("path.notr-walls", { d }),
-    map.rooms?.map(
-      ({ name, label }) => label && h("text.notr-room", { x: label.x * scale, y: label.y * scale }, name),
-    ),
   );
 }
 
