@@ -10,7 +10,7 @@ from pathlib import Path
 
 from tests.support.servers import Databases, Deployment
 
-PARTS = ["throughput", "long_table", "timers", "idle_streams", "notr_phase", "audit", "memory"]
+PARTS = ["throughput", "long_table", "timers", "idle_streams", "notr_phase", "audit", "fairness", "memory"]
 
 quick = os.environ.get("QUICK", "") not in ("", "0")
 wanted = sys.argv[1:] or (PARTS[:1] if quick else PARTS)

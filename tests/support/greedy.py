@@ -73,7 +73,7 @@ def _left_open(url, size, sent):
 
 
 @contextmanager
-def _meanwhile(*steps):
+def meanwhile(*steps):
     """Repeats each step in a thread of its own, until it returns False."""
     over, deadline = threading.Event(), time.monotonic() + LONGEST_SECONDS
 
@@ -144,7 +144,7 @@ def huge_headers(url, size=64 * 2**20):
             replies.append(read_to_end(connection))
         time.sleep(0.1)
 
-    with _meanwhile(send):
+    with meanwhile(send):
         yield replies
 
 
@@ -157,7 +157,7 @@ def campaign_chat(url, size=23_000):
         statuses[owner.try_to("say", text=LONG_MESSAGE).status_code] += 1
         return statuses.total() < size
 
-    with _meanwhile(say):
+    with meanwhile(say):
         yield owner, statuses
 
 
@@ -194,7 +194,7 @@ def narrow_flood(url, size=32):
     def read():
         statuses[narrow.get(f"/v1/tables/{table['id']}").status_code] += 1
 
-    with _meanwhile(*[read] * size):
+    with meanwhile(*[read] * size):
         yield owner, narrow, statuses
 
 
@@ -230,7 +230,7 @@ def many_tables_followed(url, size=200, *, campaign=False, per_second=50):
 
     with owner.stream(path, **start) as stream:
         time.sleep(0.2 + size / 200)  # `now` is when the stream has found its place at every table.
-        with _meanwhile(speak_and_listen):
+        with meanwhile(speak_and_listen):
             yield frames
 
 
@@ -240,7 +240,7 @@ def tables_at_once(url, size=300, player=None, **settings):
     body = json.dumps({"game": "run-nun-run", **settings}).encode()
     request = head_of("POST", "/v1/tables", (player or Client.register(url)).token, body) + body
     statuses = Counter()
-    with _meanwhile(lambda: statuses.update(_together(url, [request] * size)) or False):
+    with meanwhile(lambda: statuses.update(_together(url, [request] * size)) or False):
         yield statuses
 
 
@@ -256,5 +256,5 @@ def sign_ups_from_one_network(url, size=300, network="2001:db8:0:1"):
         ] += 1
         return statuses.total() < size
 
-    with _meanwhile(sign_up):
+    with meanwhile(sign_up):
         yield statuses
