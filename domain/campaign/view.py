@@ -5,7 +5,7 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from domain.campaign.careers import Career
+from domain.campaign.careers import CAREER_GAME, Career
 from domain.campaign.members import invite
 from domain.campaign.offers import campaign_actions
 from domain.campaign.state import FEED_NAMES, MEMBERS, Campaign, Character, Countdown, MemberRole
@@ -69,6 +69,9 @@ class CampaignView(Struct, frozen=True):
     characters: list[CampaignCharacter]
     clocks: list[CampaignClock]
     tables: list[CampaignTable]
+    practice_only: Annotated[
+        list[str], Meta(description="The games at which you may lay only a practice table here.")
+    ]
     feed: Annotated[str, Meta(description="`members` or `game-masters`: whose numbering `cursor` is.")]
     cursor: Annotated[int, Meta(description="The last `n` of the campaign's own events in that feed.")]
     actions: list[Action]
@@ -112,6 +115,7 @@ def campaign_view(
         characters=[character_view(character) for character in campaign.characters.values()],
         clocks=[_clock_view(clock) for clock in campaign.clocks.values() if reaches(clock.audience, feed)],
         tables=[CampaignTable(id_, t.game, t.name, t.seeded) for id_, t in campaign.tables.items()],
+        practice_only=[] if campaign.is_master(player) else [CAREER_GAME],
         feed=FEED_NAMES[feed],
         cursor=position.n(feed),
         actions=campaign_actions(campaign, player),

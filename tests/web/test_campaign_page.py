@@ -20,6 +20,7 @@ def test_a_campaign_is_founded_joined_by_link_and_keeps_its_secrets(visit):
 
     member = visit(link, phone=True)
     member.fill("Your name", MARKUP)
+    member.sees("your account’s name, which the other members see")
     member.check("campaign-invitation")
     member.click("Join the campaign")
     expect(member.page.locator("h1")).to_have_text(MARKUP)

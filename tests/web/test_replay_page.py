@@ -72,7 +72,10 @@ def test_a_match_is_found_stepped_through_and_downloaded(server, visit):
     assert json.loads(visitor.download("Download the record")) == ok(
         ada.get(f"/v1/tables/{table['id']}/record")
     )
-    assert visitor.download("Download the transcript") == ada.get(f"/v1/tables/{table['id']}/transcript").text
+    path = f"/v1/tables/{table['id']}/transcript"
+    assert visitor.download("Download the transcript") == ada.get(path, seat=2).text != ada.get(path).text
+    assert visitor.download("Download every seat’s story") == ada.get(path).text
+    expect(page.locator(".table-layout").get_by_text(re.compile(r"^ \(you\)$|^You\b"))).to_have_count(1)
     assert page.locator("img[src=x], b").count() == 0
 
 

@@ -56,19 +56,18 @@ def test_two_players_click_through_a_whole_game(server, visit):
 
 
 def test_a_double_click_acts_once(server, visit):
-    table, (player,) = seated_table(server.url, ["nun"], start=False)
+    table, (player, _) = seated_table(server.url)
     visitor = visit(f"#/table/{table['id']}", player=player)
     # The second click comes after the reply, when nothing is in flight to block it.
-    visitor.button("Add a bot").hover()
+    visitor.button("Split off").hover()
     for count in (1, 2):
         visitor.page.mouse.down(click_count=count)
         visitor.page.mouse.up(click_count=count)
         visitor.settle()
-    assert len(player.view(table)["seats"]) == 2
-    visitor.click("Start the game")
+        visitor.button("Join Sister Brigid").hover()
     visitor.button("Roll the dice").dblclick()
     visitor.sees("against your HEAT")
-    assert [e["type"] for e in player.events(table) if e["seat"] == 1][1:] == ["rnr.rolled"]
+    assert [e["type"] for e in player.events(table) if e["seat"] == 1][1:] == ["rnr.regrouped", "rnr.rolled"]
 
 
 @pytest.mark.long

@@ -32,6 +32,15 @@ export function narrowed(action, name, value) {
 export const unwritten = (action, name) =>
   action.choices[name] ? { ...action, command: { ...action.command, [name]: "" } } : action;
 
+/** The action with the sample text of its choice `name` as a placeholder, sent if she writes nothing. @param {Action} action @param {string} name @returns {Action} */
+export const suggested = (action, name) =>
+  action.choices[name]
+    ? {
+        ...action,
+        choices: { ...action.choices, [name]: { ...action.choices[name], sample: action.command[name] } },
+      }
+    : action;
+
 /** @param {number} chance */
 export const odds = (chance) => h("span.odds", percent(chance), h("span.unseen", " chance"));
 
@@ -76,11 +85,12 @@ export function actionForm(
   const edits = remember(key, {});
   const command = { ...action.command, ...edits };
   const fields = Object.entries(action.choices).map(([name, schema]) => {
-    const required = (action.command[name] ?? null) !== null;
-    return field(
-      schema,
-      bind(edits, name, { id: `${key} ${name}`, value: command[name], required, people: sender.people }),
-    );
+    const { sample } = schema;
+    const required = !sample && (action.command[name] ?? null) !== null;
+    const value = sample ? edits[name] : command[name];
+    if (sample) command[name] ??= sample;
+    const more = { id: `${key} ${name}`, value, required, placeholder: sample, people: sender.people };
+    return field(schema, bind(edits, name, more));
   });
   // The odds are those of the command as offered. Free text does not change them, but other choices may.
   const asOffered = Object.keys(edits).every(

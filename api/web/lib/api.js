@@ -15,6 +15,8 @@ export class Problem extends Error {
     this.status = status;
     this.code = code;
     this.retryMs = retryMs;
+    /** The request's field at fault, if there is one, and a sentence for it. @type {{field: string, text: string} | undefined} */
+    this.fault = undefined;
   }
 }
 
@@ -59,9 +61,10 @@ async function once(url, options) {
       : new Problem(response.status, "refused", `The request was turned away (${response.status}).`);
   }
   /** @type {Api["Problem"]} */
-  const { type, detail } = JSON.parse(await body.text());
+  const { type, detail, field, message } = JSON.parse(await body.text());
   const wait = 1000 * Number(response.headers.get("retry-after"));
-  throw new Problem(response.status, type.split(":").at(-1) ?? "", detail, wait);
+  const problem = new Problem(response.status, type.split(":").at(-1) ?? "", detail, wait);
+  throw Object.assign(problem, { fault: field ? { field, text: message ?? detail } : undefined });
 }
 
 /**

@@ -1,5 +1,6 @@
 // Form controls from a JSON Schema. A blank optional field is `undefined`, so that it is not sent.
 import { h } from "./dom.js";
+import { faultOf, faultProps } from "./faults.js";
 import { optionsOf, resolved, same, startingValue } from "./schema.js";
 import { humane, plain } from "./words.js";
 
@@ -10,8 +11,8 @@ const INPUT_TYPES = { password: "password", date: "date", uri: "url" };
 
 /**
  * `id` is unique in the page. `blank` is what to call leaving an optional choice unmade.
- * `menu` makes even a short choice a drop-down.
- * @typedef {{id: string, value: any, set: (value: any) => void, required?: boolean, name?: string,
+ * `menu` makes even a short choice a drop-down. `path` is the request's name for it, if that is not `name`.
+ * @typedef {{id: string, value: any, set: (value: any) => void, required?: boolean, name?: string, path?: string,
  *   placeholder?: string, blank?: string, menu?: boolean, autocomplete?: string,
  *   people?: Api["Person"][], definitions?: JsonSchema}} Binding
  */
@@ -30,12 +31,18 @@ export function field(given, binding) {
   const definitions = given.$defs ?? binding.definitions ?? {};
   const schema = resolved(given, definitions);
   schema.title ??= humane(binding.name ?? "Choice");
-  const bound = { ...binding, definitions, id: binding.id.replace(/\s/g, "-") };
+  const bound = {
+    ...binding,
+    definitions,
+    path: binding.path ?? binding.name,
+    id: binding.id.replace(/\s/g, "-"),
+  };
   const options = optionsOf(schema, bound.people);
   if (options) return choice(schema, options, bound);
   if (schema.type === "boolean") {
     return h(
       "div.field",
+      { id: bound.id, "data-field": bound.path },
       tick(schema.title, bound.value ?? schema.default ?? false, bound.set),
       hint(schema, bound),
     );
@@ -60,25 +67,31 @@ export function tick(label, checked, set) {
   return h("label.tick", h("input", { type: "checkbox", checked, oninput }), label);
 }
 
-/** @param {JsonSchema} schema @param {Binding} binding */
+/** What goes under a control: why it was refused, and its description. @param {JsonSchema} schema @param {Binding} binding */
 function hint(schema, { id }) {
-  return schema.description && h("p.hint", { id: `${id}-hint` }, plain(schema.description));
+  return [faultOf(id), schema.description && h("p.hint", { id: `${id}-hint` }, plain(schema.description))];
 }
 
 /** @param {JsonSchema} schema @param {Binding} binding @param {string} tag @param {Props} props @param {Child} [children] */
 function labelled(schema, binding, tag, props, children) {
-  const { id, required } = binding;
+  const { id, required, path } = binding;
   return h(
     "div.field",
     h("label", { for: id }, schema.title),
-    h(tag, { id, required, "aria-describedby": schema.description && `${id}-hint`, ...props }, children),
+    h(tag, { required, ...faultProps(id, path, schema.description && `${id}-hint`), ...props }, children),
     hint(schema, binding),
   );
 }
 
 /** @param {JsonSchema} schema @param {Binding} binding @param {Child[]} children */
 function group(schema, binding, ...children) {
-  return h("fieldset", h("legend", schema.title), children, hint(schema, binding));
+  return h(
+    "fieldset",
+    { id: binding.id, "data-field": binding.path },
+    h("legend", schema.title),
+    children,
+    hint(schema, binding),
+  );
 }
 
 /** @param {JsonSchema} schema @param {Binding} binding */
@@ -175,7 +188,14 @@ function list(schema, binding) {
       "div.list-row",
       field(
         { ...item, title },
-        { ...binding, id: `${binding.id}-${index}`, value, set: put, required: true },
+        {
+          ...binding,
+          id: `${binding.id}-${index}`,
+          path: `${binding.path}.${index}`,
+          value,
+          set: put,
+          required: true,
+        },
       ),
       values.length > (schema.minItems ?? 0) && h("button.quiet", remove, "Remove"),
     );
@@ -209,13 +229,14 @@ function nested(schema, binding) {
 }
 
 /** @param {JsonSchema} schema @param {Binding} binding @returns {Child} */
-function members(schema, { id, value, set, people, definitions }) {
+function members(schema, { id, path, value, set, people, definitions }) {
   /** @type {string[]} */
   const names = schema.propertyNames?.enum ?? Object.keys(schema.properties ?? value ?? {});
   return names.map((name) =>
     field(schema.properties?.[name] ?? schema.additionalProperties, {
       id: `${id}-${name}`,
       name,
+      path: path ? `${path}.${name}` : name,
       value: value?.[name],
       set: (changed) => set({ ...value, [name]: changed }),
       required: schema.required?.includes(name),

@@ -48,13 +48,13 @@ function setLost(lost) {
 }
 
 /**
- * Calls `refresh` whenever the stream has news, after any gap in it, and now and then regardless.
+ * Calls `refresh` with each event of the stream, and with none after any gap in it and now and then.
  * `stream` gives the path and query to listen to, or null for none. A page makes one such call, and a
  * hidden tab closes its stream, as a browser allows only six connections to a host.
  * `whileHidden` keeps the stream open all the same.
  * With `viewed`, news is instead handed over: each view that the stream carries, with the events before it.
  * Returns a function that listens afresh, for when `stream` would answer differently.
- * @param {{stream: () => {path: string, query?: Fields} | null, refresh: () => Promise<unknown>,
+ * @param {{stream: () => {path: string, query?: Fields} | null, refresh: (event?: Fields) => Promise<unknown>,
  *   signal: AbortSignal, whileHidden?: boolean, refused?: (error: unknown) => void,
  *   viewed?: (view: View, events: FeedEvent[]) => Promise<unknown>}} options
  */
@@ -117,7 +117,8 @@ export function follow({
     source = new EventSource(url);
     /** @type {FeedEvent[]} */
     const events = [];
-    source.onmessage = ({ data }) => (viewed ? events.push(JSON.parse(data)) : refresh().catch(failed));
+    source.onmessage = ({ data }) =>
+      viewed ? events.push(JSON.parse(data)) : refresh(JSON.parse(data)).catch(failed);
     source.addEventListener("view", ({ data }) => viewed?.(JSON.parse(data), events.splice(0)).catch(failed));
     source.onopen = () => {
       failures = 0;

@@ -8,17 +8,18 @@ import { session, signIn } from "./session.js";
 const draft = {};
 let needsInvitation = false;
 
-/** Put these in any form that calls `ensurePlayer`. A player sees nothing. */
-export function newcomerFields() {
+/** Put these in any form that calls `ensurePlayer`. A player sees nothing. @param {Child} [beside] Goes beside her name. */
+export function newcomerFields(beside) {
   if (session.player) return null;
   const name = bind(draft, "name", {
     id: "newcomer-name",
+    path: "newcomer-name",
     required: true,
     placeholder: "What shall we call you?",
   });
   return h(
     "div.stack.newcomer",
-    field({ title: "Your name", type: "string", maxLength: 60 }, name),
+    h("div.name-row", field({ title: "Your name", type: "string", maxLength: 60 }, name), beside),
     needsInvitation &&
       field(
         {
@@ -26,7 +27,7 @@ export function newcomerFields() {
           type: "string",
           description: "Whoever runs this server can give you one.",
         },
-        bind(draft, "invitation", { required: true }),
+        bind(draft, "invitation", { path: "newcomer-invitation", required: true }),
       ),
     h("p.hint", "No account is needed. Played here before? ", h("a", { href: "#/settings" }, "Sign in")),
   );
@@ -34,12 +35,13 @@ export function newcomerFields() {
 
 export async function ensurePlayer() {
   if (session.player) return;
-  const name = draft.name?.trim();
-  if (!name) throw new Problem(400, "no-name", "Give a name first.");
+  const name = draft.name?.trim() ?? "";
   try {
     signIn(await post("/v1/players", { name, invitation: draft.invitation?.trim() }));
   } catch (error) {
     if (error instanceof Problem && error.code.includes("invit")) needsInvitation = true;
+    // The rest of her form goes in another request, which may have a `name` too.
+    if (error instanceof Problem && error.fault) error.fault.field = `newcomer-${error.fault.field}`;
     throw error;
   }
 }

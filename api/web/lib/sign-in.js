@@ -50,17 +50,20 @@ export async function signedIn(reason, open) {
   const enter = async () => {
     opened = await open();
   };
-  return () =>
-    opened?.() ??
+  return () => opened?.() ?? signInPage(reason, enter);
+}
+
+/** @param {string} reason @param {() => unknown} then */
+export function signInPage(reason, then) {
+  return h(
+    "div.narrow.stack",
+    h("div.page-heading", h("h1", "Sign in"), h("p", reason)),
+    h("div.panel", signInForm(then)),
     h(
-      "div.narrow.stack",
-      h("div.page-heading", h("h1", "Sign in"), h("p", reason)),
-      h("div.panel", signInForm(enter)),
-      h(
-        "p.muted",
-        "New here? You need no account to ",
-        h("a", { href: "#/" }, "start playing"),
-        ". If you played as a guest in another browser, add a login in its Settings first.",
-      ),
-    );
+      "p.muted",
+      "New here? You need no account to ",
+      h("a", { href: "#/" }, "start playing"),
+      ". If you played as a guest in another browser, add a login in its Settings first.",
+    ),
+  );
 }

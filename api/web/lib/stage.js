@@ -1,10 +1,18 @@
 // The one page on screen, for the site and for /embed alike.
+import { Problem } from "./api.js";
 import { dialog } from "./dialog.js";
 import { h, redraw } from "./dom.js";
+import { embedding } from "./embedding.js";
+import { clearFault } from "./faults.js";
 import { exists, loadModule, loadStyles } from "./files.js";
 import { connection } from "./live.js";
 import { forgetAll } from "./memory.js";
 import { explain, notices } from "./notices.js";
+import { session } from "./session.js";
+import { signInPage } from "./sign-in.js";
+
+const PRIVATE =
+  "You are signed out, and this is only for its players. If you came by an invite, it may have been replaced.";
 
 let leaving = new AbortController();
 /** @type {() => Child} */
@@ -39,10 +47,14 @@ export async function show(open) {
   };
   content = () => h("p.loading", { role: "status" }, "Lighting the candles…");
   forgetAll();
+  clearFault();
   dialog.close();
   title("");
   redraw();
   const opened = await open({ signal, title }).catch((error) => {
+    // To someone who is signed out, what is private looks like what does not exist.
+    const maybeHers = error instanceof Problem && error.status === 404 && !session.player && !embedding;
+    if (maybeHers) return () => signInPage(PRIVATE, () => show(open));
     const text = explain(error);
     return () => deadEnd("This door will not open", text);
   });

@@ -1,5 +1,5 @@
 // #/campaign/ID?invite=…
-import { actionButton, button, form, offered } from "../lib/actions.js";
+import { actionButton, button, offered } from "../lib/actions.js";
 import { dialog } from "../lib/dialog.js";
 import { h } from "../lib/dom.js";
 import { bind, field } from "../lib/fields.js";
@@ -7,10 +7,11 @@ import { catalogue, emblem } from "../lib/games.js";
 import { remember } from "../lib/memory.js";
 import { everything } from "../lib/paging.js";
 import { session } from "../lib/session.js";
+import { loadAddress } from "../lib/sharing.js";
 import { signedIn } from "../lib/sign-in.js";
 import { matchList, tableList } from "../lib/table-list.js";
 import { counted, MEMBER_ROLES } from "../lib/words.js";
-import { chronicle } from "../table/story.js";
+import { chatForm, chronicle } from "../table/story.js";
 import { clocks } from "./campaign/clocks.js";
 import { invitation } from "./campaign/joining.js";
 import { members, standings } from "./campaign/members.js";
@@ -69,7 +70,12 @@ function tables({ view, open, ended }, games) {
         h("span.grow", h("strong", game.title), h("small", game.summary)),
       ),
     );
-  const onclick = () => dialog.open("Which game?", () => h("ul.table-list", games.map(choice)));
+  const barred = games.filter(({ id }) => view.practice_only.includes(id));
+  const onclick = () =>
+    dialog.open("Which game?", () => [
+      h("ul.table-list", games.filter((game) => !barred.includes(game)).map(choice)),
+      barred.map(({ title }) => h("p.muted", `Only a game master can set a table of ${title} here.`)),
+    ]);
   return part(
     "Tables",
     button("Set a table", { class: "primary", onclick }),
@@ -88,30 +94,16 @@ function tables({ view, open, ended }, games) {
 /** @param {Campaign} campaign @param {Action} action */
 function chat(campaign, action) {
   /** @type {Fields} */
-  const draft = remember("chat", { text: "", hidden: false });
+  const draft = remember("chat", { hidden: false });
   const hidden = Boolean(action.choices.hidden && draft.hidden);
-  const say = async () => {
-    const { text } = draft;
-    const sent = await campaign.send({ ...action.command, text, hidden });
-    if (sent && draft.text.startsWith(text)) draft.text = draft.text.slice(text.length);
-  };
-  return form(
-    say,
-    { class: "chat" },
-    h("input", {
-      value: draft.text,
-      oninput: (/** @type {Fields} */ event) => Object.assign(draft, { text: event.target.value }),
-      "aria-label": "Message",
-      placeholder: hidden ? "Tell the game masters…" : "Say something…",
-      required: true,
-      autocomplete: "off",
-      maxlength: action.choices.text.maxLength,
-    }),
+  return chatForm(
+    action,
+    hidden ? "Tell the game masters…" : "Say something…",
     h(
       "div",
       action.choices.hidden && field(action.choices.hidden, bind(draft, "hidden", { id: "chat-hidden" })),
     ),
-    button("Send"),
+    (text) => campaign.send({ ...action.command, text, hidden }),
   );
 }
 
@@ -157,6 +149,7 @@ export async function open({ args: [id = ""], query, signal, title }) {
     const [games, campaign] = await Promise.all([
       catalogue(),
       openCampaign(id, signal, (view) => title(view.name)),
+      loadAddress(),
     ]);
     return () => render(campaign, games);
   });

@@ -62,9 +62,9 @@ export async function open({ title }) {
           newcomerFields(),
           field(
             { title: "Campaign name", type: "string", maxLength: 60 },
-            bind(draft, "title", { required: true }),
+            bind(draft, "title", { path: "name", required: true }),
           ),
-          memberNameField(draft),
+          memberNameField(draft, "member_name"),
           h("div", button("Found it", { class: "primary" })),
         ),
       ),

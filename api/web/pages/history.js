@@ -1,6 +1,6 @@
 // #/history?game=&player=&campaign=&ending=&from=&to=
 import { button } from "../lib/actions.js";
-import { get } from "../lib/api.js";
+import { get, Problem } from "../lib/api.js";
 import { bookmark } from "../lib/bookmark.js";
 import { diceCharts } from "../lib/dice-chart.js";
 import { h } from "../lib/dom.js";
@@ -31,13 +31,18 @@ function midnight(day, later = 0) {
   return time.toJSON();
 }
 
+/** A deleted player's matches stay, but nobody counts her dice. @param {unknown} error */
+function ifDeleted(error) {
+  if (!(error instanceof Problem && error.status === 404)) throw error;
+}
+
 /** @param {Fields} filter */
 async function search({ game, player, campaign, ending, from, to }) {
   const dates = { since: midnight(from), until: midnight(to, 1) };
   const roller = player ?? session.player?.id;
   const [matches, dice] = await Promise.all([
     paged("/v1/history", { game, player, campaign, ...dates, ...ENDINGS[ending]?.query, limit: 20 }),
-    roller && get(`/v1/players/${encodeURIComponent(roller)}/dice`, { game, campaign }),
+    roller && get(`/v1/players/${encodeURIComponent(roller)}/dice`, { game, campaign }).catch(ifDeleted),
   ]);
   return { matches, dice };
 }
@@ -130,6 +135,7 @@ export async function open({ query, signal, title }) {
     for (const { player } of matches.items.flatMap((match) => match.seats)) {
       if (player?.name && !people.has(player.id)) people.set(player.id, player.name);
     }
+    if (filter.player && !dice && !people.has(filter.player)) people.set(filter.player, "A former player");
     const filtered = Object.values(filter).some(Boolean);
     const count = `${counted(matches.items.length, "match", "matches")}${matches.next ? " so far" : ""}`;
     return h(

@@ -1,12 +1,13 @@
 // #/ : the games, my tables, and the public ones.
 import { takeSeat } from "../evidence/shares.js";
 import { button, form } from "../lib/actions.js";
-import { get, post } from "../lib/api.js";
+import { post } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { catalogue, emblem } from "../lib/games.js";
 import { follow, serially } from "../lib/live.js";
 import { ensurePlayer, newcomerFields } from "../lib/newcomer.js";
 import { act } from "../lib/notices.js";
+import { everything } from "../lib/paging.js";
 import { session } from "../lib/session.js";
 import { tableList } from "../lib/table-list.js";
 
@@ -53,43 +54,42 @@ function gameCard(game) {
       h("h2", game.title),
       h("p.hint", `${game.min_seats} to ${game.max_seats} players · by ${game.author}`),
     ),
-    h("p.summary", game.summary),
     h(
       "div.starts",
       roles.map(quickStart),
       h("a.button", { href: `#/new/${game.id}` }, "Set a table for friends"),
     ),
+    h("p.summary", game.summary),
   );
 }
 
-/** The newest `count` tables, and whether there are more. @param {Fields} filter @param {number} count */
-async function newest(filter, count) {
-  /** @type {Api["TableSummary"][]} */
-  const items = [];
-  /** @type {string | null} */
-  let cursor = null;
-  do {
-    /** @type {Api["TablePage"]} */
-    const page = await get("/v1/tables", { ...filter, limit: Math.min(count - items.length, 100), cursor });
-    items.push(...page.items);
-    cursor = page.next;
-  } while (cursor && items.length < count);
-  return { items, more: cursor !== null };
+/** The newest `count` tables that are `wanted`, and whether there are more. @param {Fields} filter @param {number} count @param {(table: Api["TableSummary"]) => boolean} [wanted] */
+async function newest(filter, count, wanted = () => true) {
+  const enough = (/** @type {Api["TableSummary"][]} */ found) => found.filter(wanted).length > count;
+  const found = (
+    await everything("/v1/tables", { ...filter, limit: Math.min(count + 1, 100) }, enough)
+  ).filter(wanted);
+  return { items: found.slice(0, count), more: found.length > count };
 }
 
-/** @param {number} count */
+/** All her open tables, then the latest of her ended ones and of the others' open ones. @param {number} count */
 async function loadTables(count) {
-  const none = { items: [], more: false };
-  const [waiting, mine, others] = await Promise.all([
-    session.player ? newest({ my_turn: true }, 100) : none,
-    session.player ? newest({ mine: true }, count) : none,
-    newest({}, count + PAGE),
+  const own = session.player ? await everything("/v1/tables", { mine: true, ended: false }) : [];
+  const hers = new Set(own.map(({ id }) => id));
+  const other = (/** @type {Api["TableSummary"]} */ { id }) => !hers.has(id);
+  const [ended, open] = await Promise.all([
+    session.player
+      ? newest({ mine: true, ended: true }, count - Math.min(own.length, PAGE), other)
+      : { items: [], more: false },
+    newest({ ended: false }, count, other),
   ]);
-  const own = new Map([...mine.items, ...waiting.items].map((table) => [table.id, table]));
-  const open = others.items.filter(
-    (table) => table.visibility === "public" && !table.ended_at && !own.has(table.id),
-  );
-  return { mine: [...own.values()], open, more: mine.more || (others.more && open.length > 0) };
+  return { mine: [...own, ...ended.items], open: open.items, more: ended.more || open.more };
+}
+
+/** Enter in her name makes her a player, and moves on to the games. */
+async function introduce() {
+  if (await act(ensurePlayer))
+    /** @type {HTMLElement | null} */ (document.querySelector(".starts > *"))?.focus();
 }
 
 /** @param {Page} page */
@@ -122,9 +122,9 @@ export async function open({ signal }) {
       "div.lobby",
       section("My tables", tables.mine),
       form(
-        () => {},
+        introduce,
         {},
-        newcomerFields(),
+        newcomerFields(button("Go on")),
         tables.mine.length > 0 && h("h2.rule", "Begin another"),
         h("div.game-cards", games.map(gameCard)),
       ),

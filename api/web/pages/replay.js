@@ -38,13 +38,21 @@ function luck({ dice, seats }, table) {
 }
 
 /** @param {Projector} projector @param {boolean} ended @param {Witness} witness */
-function keepsakes({ match, path, invite }, ended, witness) {
+function keepsakes({ match, path, invite, position }, ended, witness) {
   const file = fileName(match.name);
+  const { seat } = position();
+  const reader = match.seats.find((one) => one.seat === seat)?.name ?? "a spectator";
+  const transcript = (/** @type {string} */ label, /** @type {string} */ name, /** @type {Fields} */ query) =>
+    downloadButton(label, `${name}.md`, `${path}/transcript`, { invite, ...query });
   return h(
     "section.panel.stack",
     h("h2", "Keep this game"),
-    h("p", "The transcript tells the story as text, to read or to share."),
-    h("div", downloadButton("Download the transcript", `${file}.md`, `${path}/transcript`, { invite })),
+    h("p", `The transcript tells the story as text, as ${reader} saw it.`),
+    h(
+      "div.row",
+      transcript("Download the transcript", `${file}-${fileName(reader)}`, { seat }),
+      match.secrets_open && transcript("Download every seat’s story", file, {}),
+    ),
     ended && [
       h(
         "p",
@@ -74,6 +82,8 @@ export async function open({ args: [id = ""], query, signal, title }) {
   return () => {
     const table = projector.table();
     const { view, events } = table;
+    // A game calls the seat on screen “you”, so no other seat may be.
+    const ownSeat = view.you?.seat === match.you?.seat;
     const begun = events.some((event) => event.type === "table.started");
     const notes = [
       "Replay",
@@ -107,7 +117,7 @@ export async function open({ args: [id = ""], query, signal, title }) {
           statusBar({ ...view, you: null, deadline: null }),
           begun ? game.render(table) : h("p.empty", "The game had not begun."),
         ),
-        h("div.table-side", seatList({ ...view, you: match.you }), story(table)),
+        h("div.table-side", seatList(ownSeat ? view : { ...view, you: null }), story(table)),
       ),
       h("div.afterwards", luck(rolled, table), keepsakes(projector, ended, witness)),
     );

@@ -4,6 +4,7 @@ import { actionButton, offered } from "../lib/actions.js";
 import { dialog } from "../lib/dialog.js";
 import { h } from "../lib/dom.js";
 import { catalogue, emblem } from "../lib/games.js";
+import { loadAddress } from "../lib/sharing.js";
 import { dock, raisedPane } from "../table/dock.js";
 import { gathering, joining } from "../table/gathering.js";
 import { menu, PRESSING, votes } from "../table/managing.js";
@@ -18,6 +19,7 @@ export async function open({ args, query, signal, title }) {
   const [games, { game, sit, witness, current }] = await Promise.all([
     catalogue(),
     openTable(args[0], query.get("invite") ?? undefined, signal, retitle),
+    loadAddress(),
   ]);
   const info = /** @type {Api["GameInfo"]} */ (games.find(({ id }) => id === current().view.game));
   const showRules = () =>
@@ -33,7 +35,7 @@ export async function open({ args, query, signal, title }) {
     const replay = `#/replay/${view.id}${table.invite ? `?invite=${table.invite}` : ""}`;
     const controls = [
       offered(view, ...PRESSING).map((action) => actionButton(table, action, { class: "primary" })),
-      view.status === "finished" && h("a.button", { href: replay }, "Watch the replay"),
+      ["finished", "abandoned"].includes(view.status) && h("a.button", { href: replay }, "Watch the replay"),
     ];
     return h(
       "div.stack",

@@ -1,14 +1,17 @@
 // Joining a table, inviting others, and the wait before the game starts.
-import { actionButton, button, form, offered } from "../lib/actions.js";
+import { button, form, offered } from "../lib/actions.js";
 import { h } from "../lib/dom.js";
 import { bind, field } from "../lib/fields.js";
-import { copyField } from "../lib/handing.js";
 import { remember } from "../lib/memory.js";
 import { newcomerFields } from "../lib/newcomer.js";
+import { inTurn } from "../lib/notices.js";
 import { optionsOf } from "../lib/schema.js";
 import { onlyWatching, session } from "../lib/session.js";
+import { sharedLink } from "../lib/sharing.js";
 import { counted, humane, listed } from "../lib/words.js";
 import { seatList } from "./seats.js";
+
+const FULL = "Every seat is taken. You can watch, and sit down if one comes free before the game starts.";
 
 /** @param {View} view @param {Api["RoleInfo"]} role */
 const seated = (view, role) => view.seats.filter((seat) => seat.role === role.id).length;
@@ -16,9 +19,13 @@ const seated = (view, role) => view.seats.filter((seat) => seat.role === role.id
 /** @param {View} view @param {string} id */
 export function inviteLink(view, id) {
   if (!view.invite) return null;
-  const link = new URL(`#/table/${view.id}?invite=${view.invite}`, document.baseURI).href;
   const reach = view.status === "lobby" ? "sit down or watch" : "watch";
-  return copyField(id, "Invite link", link, `Anyone with it can ${reach}.`);
+  return sharedLink(
+    id,
+    "Invite link",
+    `#/table/${view.id}?invite=${view.invite}`,
+    `Anyone with it can ${reach}.`,
+  );
 }
 
 /** @param {Table} table @param {Api["GameInfo"]} info @param {Game} game @param {(seat: Fields) => unknown} sit */
@@ -28,7 +35,9 @@ export function joining(table, info, game, sit) {
   const free = view.status === "lobby" ? info.roles.filter((role) => seated(view, role) < role.max) : [];
   const roles = free.map((role) => ({ const: role.id, title: humane(role.id) }));
   if (!watching) roles.push({ const: "spectator", title: "Just watch" });
-  if (onlyWatching() || view.you || view.outcome || view.status === "abandoned" || !roles.length) return null;
+  if (onlyWatching() || view.you || view.outcome || view.status === "abandoned") return null;
+  const full = view.status === "lobby" && !free.length && h("p.callout", FULL);
+  if (!roles.length) return full;
   /** @type {Fields} */
   const seat = remember("seat", {});
   if (!roles.some((role) => role.const === seat.role)) seat.role = roles[0].const;
@@ -42,6 +51,7 @@ export function joining(table, info, game, sit) {
   return h(
     "section.panel.lit.stack",
     h("h2", free.length ? "Take a seat" : "Pull up a pew"),
+    full,
     form(
       () => sit(playing ? seat : { role: seat.role }),
       {},
@@ -65,6 +75,8 @@ export function gathering(table, info) {
       "aria-label": `Remove ${name}`,
       onclick: () => table.send({ ...clear.command, seat }),
     });
+  const addBot = (/** @type {Action} */ { label, command }) =>
+    button(label, { key: label, "data-repeats": true, onclick: () => inTurn(() => table.send(command)) });
   const lacking = info.roles
     .filter((role) => seated(view, role) < role.min)
     .map((role) => counted(role.min - seated(view, role), `more ${role.id}`));
@@ -76,12 +88,10 @@ export function gathering(table, info) {
       h("h2", "At the table"),
       h("span.muted", `${view.seats.length} of ${info.max_seats} seats`),
     ),
+    // Above the seats, so that the buttons stay under her finger as the list grows.
+    h("div.row", offered(view, "table.add_bot").map(addBot)),
     view.seats.length > 0 && seatList(view, removal),
     lacking.length > 0 && h("p.muted", `The game needs ${listed(lacking)}.`),
-    h(
-      "div.row",
-      offered(view, "table.add_bot").map((action) => actionButton(table, action)),
-    ),
     inviteLink(view, "invite-link"),
   );
 }

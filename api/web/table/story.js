@@ -2,7 +2,9 @@
 import { button, form, offered } from "../lib/actions.js";
 import { dice } from "../lib/dice.js";
 import { h } from "../lib/dom.js";
+import { faultOf, faultProps } from "../lib/faults.js";
 import { remember } from "../lib/memory.js";
+import { notify } from "../lib/notices.js";
 import { optionsOf } from "../lib/schema.js";
 import { isChat, watchFor } from "./unread.js";
 
@@ -70,38 +72,57 @@ export function chronicle(all, feed, foot, raised) {
   );
 }
 
-/** @param {Table} table @param {Action} action */
-function chat(table, action) {
-  const draft = remember("chat", { text: "", to: "" });
-  const listeners = optionsOf(action.choices.to ?? {}) ?? [];
+/**
+ * The form under a table's or a campaign's story. What she types while a message is on its way is kept.
+ * @param {Action} action @param {string} placeholder @param {Child} audience A control for who hears it.
+ * @param {(text: string) => Promise<boolean>} send
+ */
+export function chatForm(action, placeholder, audience, send) {
+  const draft = remember("message", { text: "" });
   const say = async () => {
-    const { text, to } = draft;
-    const sent = await table.send({ ...action.command, text, to: to ? Number(to) : undefined });
-    if (sent && draft.text.startsWith(text)) draft.text = draft.text.slice(text.length);
+    const { text } = draft;
+    if ((await send(text)) && draft.text.startsWith(text)) draft.text = draft.text.slice(text.length);
   };
-  const edit = (/** @type {"text" | "to"} */ name) => ({
-    value: draft[name],
-    oninput: (/** @type {Fields} */ event) => {
-      draft[name] = event.target.value;
-    },
-  });
   return form(
     say,
     { class: "chat" },
     h("input", {
-      ...edit("text"),
+      ...faultProps("message", "text"),
+      value: draft.text,
+      oninput: (/** @type {Fields} */ event) => Object.assign(draft, { text: event.target.value }),
       "aria-label": "Message",
-      placeholder: draft.to ? "Whisper something…" : "Say something…",
+      placeholder,
       required: true,
       autocomplete: "off",
       maxlength: action.choices.text.maxLength,
     }),
-    h(
-      "select",
-      { ...edit("to"), "aria-label": "Who hears it" },
-      h("option", { value: "" }, "To everyone"),
-      listeners.map(({ value, label }) => h("option", { value }, `Whisper to ${label}`)),
-    ),
+    faultOf("message"),
+    audience,
     button("Send"),
   );
+}
+
+/** @param {Table} table @param {Action} action */
+function chat(table, action) {
+  const whisper = remember("whisper", { to: "", name: "" });
+  const hasPlayer = (/** @type {number} */ number) =>
+    table.view.seats.some(({ seat, player }) => seat === number && player);
+  const listeners = (optionsOf(action.choices.to ?? {}) ?? []).filter(({ value }) => hasPlayer(value));
+  // She must choose again: falling back to everyone would shout her secret.
+  const gone = whisper.to && !listeners.some(({ value }) => String(value) === whisper.to);
+  const oninput = (/** @type {Fields} */ { target }) =>
+    Object.assign(whisper, { to: target.value, name: table.name(Number(target.value)) });
+  const audience = h(
+    "select",
+    { value: whisper.to, oninput, "aria-label": "Who hears it" },
+    h("option", { value: "" }, "To everyone"),
+    listeners.map(({ value, label }) => h("option", { key: value, value }, `Whisper to ${label}`)),
+    gone ? h("option", { value: whisper.to, disabled: true }, `${whisper.name} has gone`) : null,
+  );
+  return chatForm(action, whisper.to ? "Whisper something…" : "Say something…", audience, async (text) => {
+    if (!gone)
+      return table.send({ ...action.command, text, to: whisper.to ? Number(whisper.to) : undefined });
+    notify(`${whisper.name} has gone, so nothing was sent. Choose who hears it.`);
+    return false;
+  });
 }

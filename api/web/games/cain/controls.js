@@ -34,7 +34,7 @@ const split = (text) =>
     .filter(Boolean);
 
 /** A list of texts, one a line. @param {JsonSchema} schema @param {Binding} binding */
-export function lines({ title }, { id, value = [], set }) {
+export function lines({ title }, { id, name, value = [], set }) {
   const typed = remember(`${id} typed`, { text: "" });
   if (!same(split(typed.text), value)) typed.text = value.join("\n");
   const write = (text = "") => {
@@ -42,5 +42,5 @@ export function lines({ title }, { id, value = [], set }) {
     set(split(text));
   };
   const schema = { title, type: "string", maxLength: LONG_TEXT };
-  return field(schema, { id, value: typed.text, set: write, placeholder: "One on each line" });
+  return field(schema, { id, name, value: typed.text, set: write, placeholder: "One on each line" });
 }

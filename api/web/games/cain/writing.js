@@ -23,7 +23,7 @@ function perTrauma({ key, command, edits }, name, schema, titles, all) {
     const required = all || lines.slice(index + 1).some(Boolean);
     return field(
       { ...schema.items, title },
-      { id: `${key}-${name}-${index}`, value: lines[index], set, required },
+      { id: `${key}-${name}-${index}`, path: `${name}.${index}`, value: lines[index], set, required },
     );
   });
 }

@@ -1,5 +1,15 @@
 // What my nun has to decide. Every option, chance and warning comes from her actions.
-import { actionButton, actionList, button, form, moves, odds, offered, warning } from "../../lib/actions.js";
+import {
+  actionButton,
+  actionList,
+  button,
+  form,
+  moves,
+  odds,
+  offered,
+  suggested,
+  warning,
+} from "../../lib/actions.js";
 import { h } from "../../lib/dom.js";
 import { bind, field, tick } from "../../lib/fields.js";
 import { forget, remember } from "../../lib/memory.js";
@@ -68,13 +78,13 @@ function rollForm(table, rolls, nun) {
   const aided = rolls.find((action) => action.command.memory && wayOf(action) === wayOf(chosen));
   const kind = draft.kind ?? command.memory?.kind;
   // The ready-made fact only fits its own kind.
-  const suggested = kind === command.memory?.kind ? command.memory?.text : undefined;
+  const readyMade = kind === command.memory?.kind ? command.memory?.text : undefined;
   const roll = async () => {
     const sent = await table.send({
       ...command,
       attempt: draft.attempt?.trim() || command.attempt,
       pact: choices.pact && draft.count,
-      memory: command.memory && { kind, text: draft.text ?? suggested },
+      memory: command.memory && { kind, text: draft.text ?? readyMade },
     });
     if (sent) forget("rnr.roll");
   };
@@ -111,7 +121,7 @@ function rollForm(table, rolls, nun) {
       field(choices.memory.properties.kind, bind(draft, "kind", { value: kind, required: true })),
       field(
         choices.memory.properties.text,
-        bind(draft, "text", { placeholder: suggested, required: !suggested }),
+        bind(draft, "text", { placeholder: readyMade, required: !readyMade }),
       ),
     ],
     warning(chosen.warning),
@@ -167,7 +177,10 @@ export function decision(table) {
     { "aria-label": "Your decision" },
     answers.length > 0 && [
       h("h2", QUESTIONS[nun.deciding] ?? "What will you do?"),
-      actionList(table, answers),
+      actionList(
+        table,
+        answers.map((action) => suggested(action, "text")),
+      ),
     ],
     nun.roll && openRoll(table, nun, nun.roll),
     rolls.length > 0 && rollForm(table, rolls, nun),

@@ -36,21 +36,27 @@ function track(name, value, most, low, high) {
   );
 }
 
-/** Her open roll, or else how her last one went. @param {RnrTable} table @param {Nun} nun */
+/** @param {boolean} success */
+const verdict = (success) => (success ? "it worked" : "it failed");
+
+/** Her open roll, or else how her last one went, alone or in a Get Out. @param {RnrTable} table @param {Nun} nun */
 function latestRoll({ events }, nun) {
   if (nun.roll) return h("div.rnr-last", rollDice(nun.roll.dice), h("span", `${nun.roll.total}, still open`));
   const start = events.findLastIndex((event) => event.type === "rnr.rolled" && event.seat === nun.seat);
+  const getOut = events
+    .slice(start + 1)
+    .findLast(({ type, data }) => type === "rnr.get_out_closed" && data.seats.includes(nun.seat))?.data;
+  if (getOut) {
+    const words = `Get Out: ${getOut.total} against ${getOut.heat}, ${verdict(getOut.success)}`;
+    return h("div.rnr-last", dice(getOut.dice), h("span", words));
+  }
   const own = start < 0 ? [] : events.slice(start).filter((event) => event.seat === nun.seat);
   const result = own.find((event) => event.type === "rnr.resolved")?.data;
   if (!result) return null;
   const faces = own.flatMap((event) =>
     ["rnr.rolled", "rnr.pact_made"].includes(event.type) ? event.data.dice : [],
   );
-  return h(
-    "div.rnr-last",
-    rollDice(faces),
-    h("span", `${result.total}, ${result.success ? "it worked" : "it failed"}`),
-  );
+  return h("div.rnr-last", rollDice(faces), h("span", `${result.total}, ${verdict(result.success)}`));
 }
 
 /** @param {RnrTable} table @param {Nun} nun */

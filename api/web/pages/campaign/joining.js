@@ -6,12 +6,14 @@ import { ensurePlayer, newcomerFields } from "../../lib/newcomer.js";
 import { act } from "../../lib/notices.js";
 import { session } from "../../lib/session.js";
 
-/** @param {Fields} draft */
-export function memberNameField(draft) {
-  const description = "It stays in the campaign’s story, even if you delete your account.";
+/** @param {Fields} draft @param {string} path Its name in the request. */
+export function memberNameField(draft, path) {
+  const description =
+    "Left blank, it is your account’s name, which the other members see either way. " +
+    "It stays in the campaign’s story, even if you delete your account.";
   return field(
     { title: "Name in the campaign", type: "string", maxLength: 60, description },
-    bind(draft, "member", { placeholder: session.player?.name ?? "The same as your name" }),
+    bind(draft, "member", { path, placeholder: session.player?.name ?? "The same as your name" }),
   );
 }
 
@@ -39,7 +41,7 @@ export function invitation(id, invite) {
         () => act(join),
         { class: "panel lit stack" },
         newcomerFields(),
-        memberNameField(draft),
+        memberNameField(draft, "name"),
         h("div", button("Join the campaign", { class: "primary" })),
       ),
     );

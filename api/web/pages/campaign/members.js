@@ -1,12 +1,27 @@
 // Who is in the campaign, and how they stand.
-import { actionButton } from "../../lib/actions.js";
+import { actionButton, button, warning } from "../../lib/actions.js";
+import { dialog } from "../../lib/dialog.js";
 import { h } from "../../lib/dom.js";
-import { copyField } from "../../lib/handing.js";
+import { sharedLink } from "../../lib/sharing.js";
 import { MEMBER_ROLES } from "../../lib/words.js";
 import { part } from "./part.js";
 import { offeredFor } from "./store.js";
 
 /** @typedef {import("./store.js").Campaign} Campaign */
+
+/** Asks again before a command that gives the campaign away. @param {Campaign} campaign @param {string} name @returns {Sender} */
+function carefully(campaign, name) {
+  const send = async (/** @type {Fields} */ command) => {
+    if (command.role !== "owner") return campaign.send(command);
+    const onclick = async () => (await campaign.send(command)) && dialog.close();
+    dialog.open("Give the campaign away", () => [
+      warning(`${name} becomes its owner, and you a game master. Only she could give it back.`),
+      h("div", button(`Give it to ${name}`, { class: "danger", onclick })),
+    ]);
+    return false;
+  };
+  return { send };
+}
 
 /** @param {Campaign} campaign @param {Api["CampaignMember"]} member */
 function entry(campaign, { player, name, role }) {
@@ -16,7 +31,11 @@ function entry(campaign, { player, name, role }) {
   ];
   const control = (/** @type {string} */ verb, /** @type {string} */ label, /** @type {string} */ title) =>
     offeredFor(campaign, verb, "player", player.id).map((action) =>
-      actionButton(campaign, { ...action, label: title }, { label, class: "quiet", "aria-label": title }),
+      actionButton(
+        carefully(campaign, name),
+        { ...action, label: title },
+        { label, class: "quiet", "aria-label": title },
+      ),
     );
   return h(
     "li",
@@ -34,14 +53,14 @@ function entry(campaign, { player, name, role }) {
 /** @param {Campaign} campaign */
 export function members(campaign) {
   const { id, invite, members } = campaign.view;
-  const link = new URL(`#/campaign/${id}?invite=${invite}`, location.href).href;
+  const link = `#/campaign/${id}?invite=${invite}`;
   return part(
     "Members",
     null,
     h(
       "div.panel.stack",
       invite &&
-        copyField("invite-link", "Invite link", link, "Anyone with it can join. Only game masters see it."),
+        sharedLink("invite-link", "Invite link", link, "Anyone with it can join. Only game masters see it."),
       h(
         "ul.entries.members",
         members.map((member) => entry(campaign, member)),

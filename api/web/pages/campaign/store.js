@@ -35,28 +35,20 @@ export async function openCampaign(id, signal, changed) {
     return story.events;
   }
 
+  const refreshTables = serially(async () => {
+    campaign.open = await everything("/v1/tables", { campaign: id, ended: false });
+  });
+
   const refresh = serially(async () => {
     /** @type {CampaignView} */
     const view = await get(path);
-    const stillOpen = (/** @type {Api["TableSummary"][]} */ tables) =>
-      tables.filter((table) => !table.ended_at);
-    const [events, tables, ended, standings] = await Promise.all([
+    const [events, ended, standings] = await Promise.all([
       readOn(view.feed),
-      everything(
-        "/v1/tables",
-        { campaign: id, limit: 25 },
-        (found) => stillOpen(found).length >= view.tables.length,
-      ),
       get("/v1/history", { campaign: id, limit: LATEST_MATCHES }),
       get(`${path}/standings`),
+      refreshTables(),
     ]);
-    Object.assign(campaign, {
-      view,
-      events,
-      open: stillOpen(tables),
-      ended: ended.items,
-      standings: standings.items,
-    });
+    Object.assign(campaign, { view, events, ended: ended.items, standings: standings.items });
     changed(view);
   });
 
@@ -82,7 +74,8 @@ export async function openCampaign(id, signal, changed) {
   }
 
   await refresh();
-  const stream = () => ({ path: `${path}/stream`, query: { after: campaign.view.cursor, play: false } });
-  follow({ stream, refresh, signal, refused });
+  const stream = () => ({ path: `${path}/stream`, query: { after: campaign.view.cursor } });
+  // Play at a table changes only its line in the list: who sits there, its status and whose turn it is.
+  follow({ stream, refresh: (event) => (event?.table ? refreshTables() : refresh()), signal, refused });
   return campaign;
 }

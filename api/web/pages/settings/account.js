@@ -7,7 +7,7 @@ import { bind, field } from "../../lib/fields.js";
 import { downloadButton } from "../../lib/handing.js";
 import { forget, remember } from "../../lib/memory.js";
 import { act, notify } from "../../lib/notices.js";
-import { signOut } from "../../lib/session.js";
+import { session, signIn, signOut } from "../../lib/session.js";
 import { loginField, passwordField, signInForm } from "../../lib/sign-in.js";
 import { when } from "../../lib/words.js";
 import { section } from "./frame.js";
@@ -24,6 +24,32 @@ const newPassword = (draft) =>
     },
     bind(draft, "password", { required: true, autocomplete: "new-password" }),
   );
+
+/** @param {Api["Account"]} account */
+function changeName(account) {
+  /** @type {Fields} */
+  const draft = remember("name", { name: account.name });
+  const submit = async () => {
+    Object.assign(account, await post("/v1/me/name", { name: draft.name.trim() }));
+    noteName(account);
+    notify("Your name is changed.", true);
+  };
+  return section(
+    "Name",
+    "Other players see it. Your seats and campaigns keep the names that their stories use.",
+    form(
+      () => act(submit),
+      {},
+      field({ title: "Your name", type: "string", maxLength: 60 }, bind(draft, "name", { required: true })),
+      h("div", button("Change my name")),
+    ),
+  );
+}
+
+/** The browser keeps her name beside her token, and she may have changed it elsewhere. @param {Api["Account"]} account */
+function noteName({ name }) {
+  if (session.player && session.player.name !== name) signIn({ ...session.player, name });
+}
 
 /** @param {Api["Account"]} account */
 function addLogin(account) {
@@ -112,6 +138,7 @@ function switchAccount() {
 export async function openAccount() {
   /** @type {Api["Account"]} */
   const account = await get("/v1/me/account");
+  noteName(account);
   return () => [
     h(
       "section.panel.spread",
@@ -129,6 +156,7 @@ export async function openAccount() {
         : button("Use another account", { onclick: switchAccount }),
     ),
     account.login ? changePassword() : addLogin(account),
+    changeName(account),
     section(
       "Your data",
       "The export holds your account and all that you saw at each table. Deleting removes your name, login, " +
