@@ -7,10 +7,8 @@ from msgspec import Meta, defstruct
 from domain.games import GAMES
 from domain.kernel.game import AnyGame
 from domain.kernel.messages import Command, Input, Name, Text, Token
-from domain.table.commands import TABLE_COMMANDS
+from domain.table.commands import TABLE_COMMANDS, NoticeSeconds, TurnSeconds
 from domain.table.events import Visibility
-
-MAX_TURN_SECONDS = 30 * 24 * 3600
 
 
 class NewTable(Input, frozen=True, kw_only=True, tag_field="game"):
@@ -18,9 +16,13 @@ class NewTable(Input, frozen=True, kw_only=True, tag_field="game"):
     visibility: Annotated[Visibility, Meta(description="Joining a private table takes its invite.")] = (
         "private"
     )
-    turn_seconds: Annotated[
-        Annotated[int, Meta(ge=1, le=MAX_TURN_SECONDS)] | None,
-        Meta(description="Without it nobody is timed."),
+    turn_seconds: Annotated[TurnSeconds | None, Meta(description="Without it nobody is timed.")] = None
+    notice_seconds: Annotated[
+        NoticeSeconds | None,
+        Meta(
+            description="How long the host has to refuse a vote, and a player to answer before she counts as "
+            "absent. Without it votes carry at once, and a player has a day."
+        ),
     ] = None
     seed: Annotated[
         Text | None,

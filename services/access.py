@@ -51,7 +51,7 @@ async def may_see(app: App, head: Head[Table], visitor: Visitor) -> bool:
         return False
     if table.setup.visibility == "public":
         return True
-    belongs = visitor.player in table.roster.members
+    belongs = visitor.player in table.roster.admitted
     # A removal evicts her from open tables in its own transaction, so their rosters can be trusted.
     if table.setup.campaign is not None and (not belongs or table.ended_at is not None):
         campaign = await app.campaigns.fresh(table.setup.campaign) if grant else None

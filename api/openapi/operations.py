@@ -1,7 +1,7 @@
 """What litestar cannot know of an operation: what its guard, strict query and problem documents imply.
 
 A route may add `errors`, `headers`, `example` and `reply_example` as options. One that reads its own request
-says what it reads with `query`, `accepts` and `keyed`.
+says what it reads with `query`, `accepts`, `body_optional` and `keyed`.
 """
 
 from collections.abc import Callable
@@ -72,7 +72,7 @@ def complete(paths: Schema, path: str, handler: Any, reference: Callable[[Any], 
         )
     if "accepts" in opt:
         content = {"application/json": {"schema": {"$ref": reference(opt["accepts"])}}}
-        operation["requestBody"] = {"required": True, "content": content}
+        operation["requestBody"] = {"required": not opt.get("body_optional"), "content": content}
     if "example" in opt:
         operation["requestBody"]["content"]["application/json"]["example"] = opt["example"]
 

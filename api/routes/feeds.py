@@ -22,11 +22,14 @@ from services.tables import feed
 from services.tables.all_feeds import follow_all, read_bookmark
 from services.tables.feed import EventPage
 
+Linger = Annotated[bool, Meta(description="Go on waiting after the ending, for chat and a rematch.")]
+
 
 class PageQuery(Input, frozen=True):
     after: p.After = 0
     limit: p.EventLimit = 200
     wait: p.Wait = 0
+    linger: Linger = False
     invite: p.Invite = None
     spectate: p.Spectate = False
 
@@ -36,6 +39,7 @@ class StreamQuery(Input, frozen=True):
     ticket: p.Ticket = None
     invite: p.Invite = None
     close_after: p.CloseAfter = None
+    linger: Linger = False
     view: Annotated[
         feed.Views,
         Meta(description="When to send your view too. `turn` is while you are awaited, and at the end."),
@@ -64,13 +68,13 @@ async def list_events(request: Request) -> ASGIResponse:
     """Read your feed
 
     Your seat's events or, without a seat, the spectators'. With `wait` this is a long poll, which can do all
-    that a stream does. A table that has ended is never waited for.
+    that a stream does. A table that has ended is waited for only with `linger`.
     """
     app, id, params = request.services, request.path_params["id"], request.query(PageQuery)
     visitor = Visitor(request.grant, params.invite, params.spectate)
     if params.wait:
         with following(request, id, seconds=params.wait) as follower:
-            page = await feed.long_poll(app, follower, visitor, id, params.after, params.limit)
+            page = await feed.long_poll(app, follower, visitor, id, params.after, params.limit, params.linger)
     else:
         head = await visit(app, id, visitor)
         page = await feed.read_page(app, head, feed.feed_of(head, visitor), params.after, params.limit)
@@ -100,7 +104,7 @@ async def stream_events(
     visitor, after = Visitor(grant, params.invite, params.spectate), p.resume_after(request, params.after)
     return EventStream(
         following(request, id, seconds=params.close_after),
-        lambda follower: feed.follow_table(app, follower, visitor, id, after, params.view),
+        lambda follower: feed.follow_table(app, follower, visitor, id, after, params.view, params.linger),
     )
 
 

@@ -35,6 +35,7 @@ class GameInfo(Struct):
     title: str
     author: str
     summary: str
+    missed_turn: Annotated[str, Meta(description="What running out of time costs a player.")]
     rules_version: int
     rules_versions: list[RulesVersion]
     roles: list[RoleInfo]
@@ -58,6 +59,7 @@ def _catalogue() -> GameList:
             title=game.title,
             author=game.author,
             summary=game.summary,
+            missed_turn=game.missed_turn,
             rules_version=game.rules_version,
             rules_versions=[
                 RulesVersion(number, rules.rules_changes, bool(rules.replaced_by))

@@ -19,7 +19,6 @@ from domain.games import GAMES
 from domain.kernel.feed import FeedEvent, visible
 from domain.kernel.messages import Hex32, Input, Line, Name, Token, type_of
 from domain.table.commands import Sit
-from domain.table.creation import Setup
 from domain.table.events import TABLE_EVENTS
 from domain.table.replay import union
 from domain.table.roster import Status
@@ -30,6 +29,7 @@ from services.errors import Unauthenticated
 from services.streams.idempotency import request_key
 from services.tables import creation, search, seating
 from services.tables.commands import run_command
+from services.tables.rematch import rematch
 from services.tables.search import LobbyFilter, TableSummary
 from services.tables.views import view_of
 
@@ -61,6 +61,14 @@ class NewSeat(Input, frozen=True):
     ] = None
 
 
+class NewRematch(Input, frozen=True):
+    """How to play again. Only the first to ask chooses."""
+
+    rotate: Annotated[bool, Meta(description="Each player is proposed the role of the one before her.")] = (
+        False
+    )
+
+
 class CommandResult(Struct):
     """The sender's own feed of what a command caused, and her view of the table now."""
 
@@ -82,6 +90,9 @@ class TableSearch(Paging, frozen=True):
     campaign: Token | None = None
     mine: Annotated[bool, Meta(description="Only tables that I host, sit at or watch.")] = False
     my_turn: Annotated[bool, Meta(description="Only tables that are waiting for me.")] = False
+    offered: Annotated[
+        bool, Meta(description="Instead, the tables where a passed seat or a rematch is waiting for me.")
+    ] = False
 
 
 class Look(Input, frozen=True):
@@ -108,13 +119,13 @@ async def create_table(app: Services, grant: Caller, data: JSONBody[AnyNewTable]
     With `campaign` you must be a member of it, and for a hunt that is not for practice a game master.
     """
     require_readable(data.name)
-    setup = Setup(
+    setup = creation.setup_within_limits(
+        app,
         host=grant.player,
         name=data.name,
         visibility=data.visibility,
         turn_seconds=data.turn_seconds,
-        lobby_seconds=app.settings.lobby_seconds,
-        chat_limit=app.settings.chat_limit if app.settings.limited else None,
+        notice_seconds=data.notice_seconds,
         practice_seed=data.seed,
         campaign=data.campaign,
         options=data.options,
@@ -130,13 +141,14 @@ async def list_tables(app: Services, grant: MaybeCaller, params: Query[TableSear
 
     The public ones and your own, newest first. With `campaign`, a member gets all of that campaign's.
     """
-    if grant is None and (params.mine or params.my_turn):
-        raise Unauthenticated("no-token", "`mine` and `my_turn` need a bearer token.")
+    if grant is None and (params.mine or params.my_turn or params.offered):
+        raise Unauthenticated("no-token", "`mine`, `my_turn` and `offered` need a bearer token.")
     player = grant.player if grant else None
     wanted = LobbyFilter(
         player=player,
         mine=params.mine,
         my_turn=params.my_turn,
+        offered=params.offered,
         game=params.game,
         status=params.status,
         ended=params.ended,
@@ -196,6 +208,26 @@ async def take_seat(
     )
     head = await seating.sit(app, id, grant, data.invite, command, key)
     return await view_of(app, head, grant.player)
+
+
+@post(
+    "/v1/tables/{id:str}/rematch",
+    operation_id="rematch",
+    guards=[Access(narrow=True)],
+    accepts=NewRematch,
+    body_optional=True,
+    errors=(409,),
+    example={"rotate": True},
+    reply_example=lambda: examples.after("create")["view"],
+)
+async def play_again(app: Services, grant: Caller, id: FromPath[str], request: Request) -> TableView:
+    """Play an ended table again
+
+    The first of its players to ask lays the same table anew, with its bots, and is the host. All who ask get
+    that one table, so a repeat needs no key. Then sit down, without an invite: `expected` has your role.
+    """
+    wanted = await request.json() if (await request.body()).strip() else NewRematch()
+    return await view_of(app, await rematch(app, grant, id, rotate=wanted.rotate), grant.player)
 
 
 @post(

@@ -42,7 +42,7 @@ class _SilentGame:
     def _nothing(self, *arguments: object) -> None:
         pass
 
-    seat = unseat = start = close = _nothing
+    seat = unseat = start = close = play_default = _nothing
 
 
 class ClosedRerun(Rerun):
@@ -77,9 +77,12 @@ class ClosedRerun(Rerun):
         own = [(n, event) for n, event in enumerate(events, self.done + 1) if event.type.startswith("table.")]
         if kind.startswith("table.") and kind not in _AFTER_TIMING:
             decision = self.decided(replace(table, game=cast(AnyGame, _SilentGame(table.game))), recorded)
-            for fact, (n, event) in zip(decision.facts, own, strict=False):
+            facts = [fact for fact in decision.facts if fact.audience == PUBLIC]
+            if kind == "table.play_default":  # It is a move too.
+                own = [(n, event) for n, event in own if event.type != "table.finished"]
+            for fact, (n, event) in zip(facts, own, strict=False):
                 compare(fact, event, recorded.at, n, names_around(table, decision))
-            if len(decision.facts) != len(own):
+            if len(facts) != len(own):
                 raise Wrong(f"Its command, {kind}, causes other events than these.", self.done + 1)
             return
         seat = recorded.bot_seat or table.roster.viewer(recorded.player).seat

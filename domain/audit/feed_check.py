@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 
 from domain.audit.canonical import write
 from domain.audit.findings import Check, Wrong, counted, first_difference, quoted
-from domain.audit.record import ENDINGS, Record, RecordedEvent
+from domain.audit.record import AFTERTALK, ENDINGS, Record, RecordedEvent
 from domain.kernel.audience import HIGHEST_SEAT
 from domain.kernel.feed import FeedEvent
 
@@ -44,6 +44,10 @@ def _runs(saved: Sequence[FeedEvent]) -> Iterator[Sequence[FeedEvent]]:
 
 def _is_whisper(event: FeedEvent) -> bool:
     return event.type == "table.said" and event.public_n is None
+
+
+def _is_aftertalk(event: FeedEvent, ending: int | None) -> bool:
+    return event.type in AFTERTALK and ending is not None and (event.public_n or 0) > ending
 
 
 def _difference(saved: FeedEvent, recorded: RecordedEvent) -> str | None:
@@ -93,13 +97,15 @@ def check_feed(record: Record, saved: Sequence[FeedEvent]) -> Check:
     seats = {seat for event in record.events for seat in event.seen_by or () if 0 < seat <= HIGHEST_SEAT}
     feeds = [_Feed(record, seat) for seat in (0, *sorted(seats))]
     whispers = sum(map(_is_whisper, own))
+    ending = next((event.public_n or 0 for event in record.events if event.type in ENDINGS), None)
+    last = max((event.public_n or 0 for event in record.events), default=0)
     agreed = closed = later = 0
     covers: list[tuple[int, int]] = []
     for run in _runs(own):
-        told = [event for event in run if not _is_whisper(event)]
+        told = [event for event in run if not _is_whisper(event) and not _is_aftertalk(event, ending)]
         shown = [event for event in told if record.secrets_open or event.public_n is not None]
         closed += len(told) - len(shown)
-        if shown and (shown[0].public_n or 0) <= len(feeds[0].events):
+        if shown and (shown[0].public_n or 0) <= last:
             fitting = _agreeing(feeds, shown, from_first=run[0].n == 1)
         else:
             fitting = 0

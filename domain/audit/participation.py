@@ -11,7 +11,7 @@ from domain.kernel.messages import type_of
 from domain.table import events as e
 
 _STARTED = type_of(e.Started)
-_SEATINGS = tuple(map(type_of, (e.Seated, e.Unseated, e.Left, e.SeatTaken)))
+_SEATINGS = tuple(map(type_of, (e.Seated, e.Unseated, e.Left, e.HandedToBot, e.SeatTaken)))
 
 # Besides those with dice, only these events matter here.
 MILESTONES = (_STARTED, *ENDINGS, *_SEATINGS)

@@ -11,6 +11,8 @@ FORMAT: Final = "vespers-record/1"
 FORMAT_WITH_SHARES: Final = "vespers-record/2"
 FORMATS: Final = (FORMAT, FORMAT_WITH_SHARES)
 ENDINGS: Final = ("table.finished", "table.abandoned")
+# After the ending, records leave these out.
+AFTERTALK: Final = ("table.said", "table.rematched")
 
 _OBJECT = {"type": "object"}
 _OBJECT_OR_NULL = {"type": ["object", "null"]}
@@ -51,7 +53,7 @@ class Signature(Struct, frozen=True):
 
 
 class Record(Struct, frozen=True, omit_defaults=True):
-    """All that happened at an ended table, but for whispers and closed secrets."""
+    """All that happened at an ended table, but for whispers, closed secrets and talk after the ending."""
 
     format: Annotated[str, Meta(description="2 if a seat had a share in the dice.", examples=[*FORMATS])]
     table: str

@@ -1,11 +1,19 @@
-"""From what is stored to a record. What is left out leaves no gap and no count behind."""
+"""From what is stored to a record. A secret that is left out leaves no gap and no count behind."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from msgspec import Struct, json
 
-from domain.audit.record import FORMAT, FORMAT_WITH_SHARES, Record, RecordedCommand, RecordedEvent
+from domain.audit.record import (
+    AFTERTALK,
+    ENDINGS,
+    FORMAT,
+    FORMAT_WITH_SHARES,
+    Record,
+    RecordedCommand,
+    RecordedEvent,
+)
 from domain.kernel.audience import HIGHEST_SEAT, NOBODY, PUBLIC, reaches
 from domain.kernel.clock import timestamp
 from domain.kernel.feed import Entry
@@ -72,14 +80,15 @@ def steps(
     table: Table, entries: Sequence[Entry], commands: Iterable[LoggedCommand]
 ) -> Iterator[tuple[RecordedCommand, list[RecordedEvent]]]:
     """Each command of the record with its events. `entries` is the whole stream."""
-    count = 0
+    count, ended = 0, False
     seats: dict[str | None, int] = {}
     roles: dict[int, str] = {}
     for logged in commands:
         caused = entries[logged.version - 1 : logged.last_version]
-        if is_whisper(caused[0]):
+        if is_whisper(caused[0]) or (ended and caused[0].type in AFTERTALK):
             continue
         for entry in caused:
+            ended = ended or entry.type in ENDINGS
             if entry.type in (SEATED, SEAT_TAKEN):
                 data = json.decode(entry.data)
                 seats[data["player"]] = data["seat"]

@@ -28,6 +28,7 @@ from domain.table.decision import Decision
 from domain.table.evolve import laid
 from domain.table.replay import union
 from domain.table.rules import TABLE_RULES
+from domain.table.seating import seat_kept_bots
 from domain.table.state import Actor, Seeds, Table
 
 
@@ -78,11 +79,19 @@ class Rerun:
         if not same(pinned, canonical(created.options)):
             path, has, wanted = first_difference(created.options, pinned, "data.options")
             raise Wrong(f"Its `{path}` is {quoted(has)}, but the rules would pin {quoted(wanted)}.", 1)
+        if not table.rules.gives_notice and (created.notice_seconds or created.places):
+            raise Wrong("The table's first rules have no notices and no rematches.", 1)
         if not same(board(table), write(record.map)):
             raise Wrong("The record's `map` is not the one that this event pins.", 1)
-        self.accept(first, [Fact(created, PUBLIC, created.narrate({}))], {})
+        decision = Decision(table, table.created_at)
+        seat_kept_bots(decision)
+        told = [fact for fact in decision.facts if self._is_recorded(fact)]
+        self.accept(first, [Fact(created, PUBLIC, created.narrate({})), *told], decision.table.roster.names)
         secret_seed = seed_bytes(record.secret_seed, "secret_seed") if record.secrets_open else b""
-        return replace(table, seeds=Seeds(seed_bytes(record.seed, "seed"), secret_seed))
+        return replace(decision.table, seeds=Seeds(seed_bytes(record.seed, "seed"), secret_seed))
+
+    def _is_recorded(self, fact: Fact) -> bool:
+        return fact.audience != NOBODY if self.record.secrets_open else fact.audience == PUBLIC
 
     def run(self) -> None:
         for recorded in self.record.commands[1:]:
@@ -90,7 +99,7 @@ class Rerun:
                 decision = self.decided(self.table, recorded)
                 if not decision.facts:
                     raise Wrong(f"The command before it, at {recorded.at}, has no effect.", self.done + 1)
-                told = [fact for fact in decision.facts if fact.audience != NOBODY]
+                told = [fact for fact in decision.facts if self._is_recorded(fact)]
                 self.accept(recorded, told, names_around(self.table, decision))
                 self.table = decision.table
         self.require_end()

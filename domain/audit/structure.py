@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from domain.audit.findings import Check, Wrong, counted, quoted
-from domain.audit.record import ENDINGS, Record, RecordedEvent
+from domain.audit.record import AFTERTALK, ENDINGS, Record, RecordedEvent
 from domain.games import GAMES
 from domain.kernel.audience import HIGHEST_SEAT
 from domain.kernel.dice import commitment
@@ -65,10 +65,15 @@ def _check_game(record: Record) -> None:
 
 
 def _check_events(record: Record) -> None:
-    public_n = 0
+    public_n, ended = 0, False
     for n, event in enumerate(record.events, 1):
         public, seats = event.seen_by is None, event.seen_by or ()
         public_n += public
+        if ended and event.type in AFTERTALK:
+            raise Wrong("It is talk after the ending, which no record holds.", n)
+        if ended and public:
+            public_n = max(public_n, event.public_n or 0)  # Such talk may have come between.
+        ended = ended or event.type in ENDINGS
         if event.n != n:
             raise Wrong(f"Event {event.n} stands where event {n} should: one is missing or out of order.", n)
         if event.public_n != (public_n if public else None):

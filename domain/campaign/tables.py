@@ -13,12 +13,7 @@ from domain.table.state import Table
 
 
 def _attendees(table: Table | None) -> frozenset[str]:
-    """Everyone whom an eviction would affect."""
-    if table is None or table.roster.ended:
-        return frozenset()
-    roster = table.roster
-    away = (seat.away for seat in roster.seats if seat.away)
-    return roster.members.union(away, (consent.to for consent in roster.consents))
+    return frozenset() if table is None or table.roster.ended else table.roster.involved
 
 
 def _checked_out(table: Table | None) -> dict[str, Seat]:

@@ -3,9 +3,10 @@
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property
-from typing import Any, ClassVar, Generic, Protocol, TypeAlias, TypeVar, get_args, get_origin
+from typing import Any, ClassVar, Generic, Protocol, TypeAlias, TypeVar, cast, get_args, get_origin
 
 from msgspec import Struct
+from msgspec.structs import asdict, replace
 
 from domain.kernel.actions import Action
 from domain.kernel.careers import AnyCareers
@@ -75,6 +76,8 @@ class Game(ABC, Generic[S, V, Options]):
     rules: ClassVar[Any] = None
     # Withdraws this version, as for a security fix: its unfinished tables move on to that one, by an event.
     replaced_by: ClassVar[int | None] = None
+    # What a player loses by running out of time, in a sentence for those who are about to join.
+    missed_turn: ClassVar[str] = "If your time runs out, a move is made for you."
     # Begins the names of its types in the OpenAPI document. By default it follows from `id`.
     schema_prefix: ClassVar[str]
     roles: ClassVar[tuple[Role, ...]]
@@ -160,6 +163,21 @@ class Game(ABC, Generic[S, V, Options]):
     def expire(self, play: Play[S], deadline: Deadline) -> None:
         """Resolves one of `deadlines`, the earliest, so that it is gone."""
         raise NotImplementedError(f"{self.title} has deadlines, so it needs `expire`.")
+
+    def retimed(self, state: S, options: Options, old_ms: int | None, turn_ms: int | None) -> S:
+        """The host has changed the turn limit. By default, this changes whatever `initial` makes of it."""
+        old, new = (asdict(cast(Struct, self.initial(options, limit))) for limit in (old_ms, turn_ms))
+        changed = {name: value for name, value in new.items() if value != old[name]}
+        return cast(S, replace(cast(Struct, state), **changed))
+
+    def has_default(self, state: S, seat: int) -> bool:
+        """Whether `play_default` can decide for this awaited seat. This is public."""
+        return True
+
+    def play_default(self, play: Play[S], viewer: Viewer, options: Options) -> None:
+        """Decides for this seat alone, whose player is absent. By default it takes its first action."""
+        view = self.view(play.state, viewer, Clock())
+        self.decide(play, viewer.seat, self.actions(view, viewer, options)[0].command)
 
     def postpone_secret(self, play: Play[S], until: int, by: int) -> None:
         """After an outage, moves hidden deadlines due by `until`, telling only those who know of them."""

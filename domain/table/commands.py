@@ -5,6 +5,11 @@ from typing import Annotated, Any
 from msgspec import Meta
 
 from domain.kernel.messages import Command, Hex32, Name, SeatNumber, Text, Token
+from domain.table.events import Motion
+
+MAX_SECONDS = 30 * 24 * 3600
+TurnSeconds = Annotated[int, Meta(ge=1, le=MAX_SECONDS)]
+NoticeSeconds = Annotated[int, Meta(ge=60, le=MAX_SECONDS)]
 
 
 class Start(Command, frozen=True, tag="table.start"):
@@ -51,7 +56,10 @@ class ClearSeat(Command, frozen=True, tag="table.clear_seat"):
 
 
 class PassSeat(Command, frozen=True, tag="table.pass_seat"):
-    """Consent to a seat passing to another player. It takes its holder, or every other player."""
+    """Consent to a seat passing to another player.
+
+    It takes its holder or, once her notice has run out, every other player or a campaign's game master.
+    """
 
     to: Annotated[Token, Meta(description="The id of the player who may take the seat.")]
     seat: Annotated[SeatNumber | None, Meta(description="Your own, if left out.")] = None
@@ -77,6 +85,50 @@ class Reveal(Command, frozen=True, tag="table.reveal"):
     share: Hex32
 
 
+class Decline(Command, frozen=True, tag="table.decline"):
+    """Turn down a seat that is offered to you, or your place in a rematch."""
+
+
+class Refuse(Command, frozen=True, tag="table.refuse"):
+    """Refuse what the players are asking for, which clears their votes. For the host."""
+
+    motion: Motion
+
+
+class GiveNotice(Command, frozen=True, tag="table.give_notice"):
+    """Tell a player that play may go on without her, unless she answers within the notice period."""
+
+    seat: SeatNumber
+
+
+class Stay(Command, frozen=True, tag="table.stay"):
+    """Answer a notice: you are still here. Any other command says so too."""
+
+
+class PlayDefault(Command, frozen=True, tag="table.play_default"):
+    """Make the default move for an absent player, where no turn limit will."""
+
+    seat: SeatNumber
+
+
+class HandToBot(Command, frozen=True, tag="table.hand_to_bot"):
+    """Let a bot play an absent player's seat until she comes back."""
+
+    seat: SeatNumber
+
+
+class PassHost(Command, frozen=True, tag="table.pass_host"):
+    """Make the player of this seat the host. For the host."""
+
+    seat: SeatNumber
+
+
+class SetTurnLimit(Command, frozen=True, tag="table.set_turn_limit"):
+    """Set, change or lift the turn limit. Every open decision gets the whole new limit. For the host."""
+
+    turn_seconds: Annotated[TurnSeconds | None, Meta(description="Without it nobody is timed.")] = None
+
+
 TABLE_COMMANDS: tuple[type[Command], ...] = (
     Start,
     Pause,
@@ -92,6 +144,14 @@ TABLE_COMMANDS: tuple[type[Command], ...] = (
     NewInvite,
     OpenSecrets,
     Reveal,
+    Decline,
+    Refuse,
+    GiveNotice,
+    Stay,
+    PlayDefault,
+    HandToBot,
+    PassHost,
+    SetTurnLimit,
 )
 
 
@@ -139,4 +199,39 @@ class Upgrade(Command, frozen=True, tag="table.upgrade"):
     table_rules_version: int
 
 
-SERVER_COMMANDS: tuple[type[Command], ...] = (Create, Sit, Expire, Extend, Evict, Close, Upgrade)
+class ExpireNotice(Command, frozen=True, tag="table.expire_notice"):
+    """Resolves the earliest notice if it has run out."""
+
+
+class ExtendNotices(Command, frozen=True, tag="table.extend_notices"):
+    """Gives the notices that ran during an outage, which ended at `until`, that time back."""
+
+    until: int
+    by: int
+
+
+class Reassign(Command, frozen=True, tag="table.reassign"):
+    """A `table.pass_seat` whose sender the server knows as a game master of the table's campaign."""
+
+    to: str
+    seat: int
+
+
+class Rematch(Command, frozen=True, tag="table.rematch"):
+    """Notes, at an ended table, the one that is laid in its place. Like chat then, it is in no record."""
+
+    table: str
+
+
+SERVER_COMMANDS: tuple[type[Command], ...] = (
+    Create,
+    Sit,
+    Expire,
+    Extend,
+    Evict,
+    Close,
+    Upgrade,
+    ExpireNotice,
+    ExtendNotices,
+    Reassign,
+)

@@ -11,9 +11,10 @@ from domain.kernel.feed import Fact
 from domain.kernel.game import AnyGame
 from domain.kernel.refusal import Refused
 from domain.table.decision import Decision
-from domain.table.events import Created, SeedsDrawn, Visibility
+from domain.table.events import Created, Place, SeedsDrawn, Visibility
 from domain.table.evolve import laid
 from domain.table.rules import TABLE_RULES
+from domain.table.seating import seat_kept_bots
 from domain.table.state import Table
 
 
@@ -22,12 +23,15 @@ class Setup(Struct, frozen=True, kw_only=True):
     name: str | None = None
     visibility: Visibility = "private"
     turn_seconds: int | None = None
+    notice_seconds: int | None = None
     lobby_seconds: int = 7 * 24 * 3600
     chat_limit: int | None = None
     practice_seed: str | None = None
     campaign: str | None = None
     options: Any = None
     rules_version: int | None = None
+    rematch_of: str | None = None
+    places: tuple[Place, ...] = ()
 
 
 def pinned_options(game: AnyGame, options: Any) -> dict[str, Any]:
@@ -79,10 +83,14 @@ def create(
         secret_commitment=commitment(secret_seed),
         options=pinned_for(game, setup) if pinned is None else pinned,
         table_rules_version=table_rules if table_rules > 1 else UNSET,
+        notice_seconds=setup.notice_seconds or UNSET,
+        rematch_of=setup.rematch_of or UNSET,
+        places=setup.places or UNSET,
     )
     decision = Decision(laid(game, created, now), now)
     decision.facts.append(Fact(created, PUBLIC, created.narrate({})))
     decision.emit(SeedsDrawn(seed.hex(), secret_seed.hex(), _derived("invite", randomness).hex()), NOBODY)
+    seat_kept_bots(decision)
     return decision
 
 

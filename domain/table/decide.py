@@ -4,22 +4,43 @@ from domain.kernel.audience import PUBLIC, only
 from domain.kernel.dice import FaceSource, face
 from domain.kernel.messages import Command, type_of
 from domain.kernel.refusal import Forbidden, Refused
+from domain.table import (
+    absence,
+    hosting,
+    lifecycle,
+    notices,
+    passing,
+    rematch,
+    seating,
+    shares,
+    timing,
+    upgrades,
+)
 from domain.table import commands as c
-from domain.table import lifecycle, seating, shares, timing, upgrades
 from domain.table.decision import Decision
 from domain.table.events import Said
 from domain.table.state import Actor, Table
 
 
 def decide(table: Table, actor: Actor, command: Command, now: int, faces: FaceSource = face) -> Decision:
-    """Raises `Refused`, or returns the events. The caller applies `Expire` first when a deadline is past."""
+    """Raises `Refused`, or returns the events.
+
+    The caller first applies any deadline or notice that has run out, and then `notices.answer_implied`.
+    """
     decision = Decision(table, now, faces)
+    if table.roster.doubted and notices.answer_implied(table, actor.player, command):
+        raise Refused("notice-unanswered", "A player who has been given notice answers it first.")
     if type(command) in table.game.command_types:
         _play(decision, actor, command)
-    elif actor.player is None:
+        return decision
+    if actor.player is None:
         _server_command(decision, command)
     else:
         _table_command(decision, actor.player, command)
+    if table.rules.gives_notice and decision.table.roster is not table.roster:
+        if table.setup.notice_seconds:
+            lifecycle.carry_agreed(decision)
+        passing.announce_offers(decision, table.roster)
     return decision
 
 
@@ -47,6 +68,10 @@ def _server_command(decision: Decision, command: Command) -> None:
             timing.expire(decision)
         case c.Extend():
             timing.extend(decision, command)
+        case c.ExpireNotice():
+            notices.run_out(decision)
+        case c.ExtendNotices():
+            notices.extend(decision, command)
         case c.Close():
             if not decision.table.roster.ended:
                 lifecycle.abandon(decision, "campaign")
@@ -85,11 +110,39 @@ def _table_command(decision: Decision, player: str, command: Command) -> None:
         case c.ClearSeat():
             seating.clear_seat(decision, player, command.seat)
         case c.PassSeat():
-            seating.pass_seat(decision, player, command)
+            passing.pass_seat(decision, player, command)
         case c.TakeSeat():
-            seating.take_seat(decision, player, command.seat)
+            passing.take_seat(decision, player, command.seat)
         case c.NewInvite():
             seating.new_invite(decision, player)
+        case c.Rematch():
+            rematch.note_rematch(decision, player, command.table)
+        case _ if decision.table.rules.gives_notice:
+            _command_since_notices(decision, player, command)
+        case _:
+            raise lifecycle.wrong_status(decision.table, "do that under the table's first rules")
+
+
+def _command_since_notices(decision: Decision, player: str, command: Command) -> None:
+    match command:
+        case c.Decline():
+            passing.decline(decision, player)
+        case c.Reassign():
+            passing.pass_seat(decision, player, command)
+        case c.Refuse():
+            hosting.refuse(decision, player, command.motion)
+        case c.PassHost():
+            hosting.pass_host(decision, player, command.seat)
+        case c.SetTurnLimit():
+            hosting.set_turn_limit(decision, player, command.turn_seconds)
+        case c.GiveNotice():
+            notices.give(decision, player, command.seat)
+        case c.Stay():
+            notices.stay(decision, player)
+        case c.PlayDefault():
+            absence.play_default(decision, player, command.seat)
+        case c.HandToBot():
+            absence.hand_to_bot(decision, player, command.seat)
         case _:
             raise Refused(
                 "wrong-game", f"{type_of(command)} is not a command of {decision.table.game.title}."
@@ -106,8 +159,6 @@ def _say(decision: Decision, player: str, command: c.Say) -> None:
     seat = table.roster.viewer(player).seat
     if not seat:
         raise Forbidden("not-seated", "Only seated players can chat.")
-    if table.roster.ended:
-        raise lifecycle.wrong_status(table, "chat")
     if not may_chat(table, seat):
         raise Refused("chat-limit", f"A seat may send {table.setup.chat_limit} messages at one table.")
     if command.to is not None:

@@ -2,9 +2,10 @@
 
 from typing import Annotated, Any, Literal, TypeAlias
 
-from msgspec import UNSET, Meta, UnsetType
+from msgspec import UNSET, Meta, Struct, UnsetType
 
 from domain.kernel.messages import Event, SeatNames
+from domain.kernel.numbers import duration
 
 Motion: TypeAlias = Literal["start", "pause", "resume", "abandon"]
 AbandonReason: TypeAlias = Literal["host", "agreed", "expired", "campaign"]
@@ -15,6 +16,15 @@ CommitTable = Annotated[str | UnsetType, Meta(description="The id that `commit` 
 
 class TableEvent(Event, frozen=True):
     pass
+
+
+class Place(Struct, frozen=True):
+    """What a rematch keeps of someone at the table before. A bot has no `player`, a mere host no `role`."""
+
+    player: str | None
+    role: str | None
+    name: str | None
+    character: str | None
 
 
 class Created(TableEvent, frozen=True, tag="table.created"):
@@ -36,6 +46,9 @@ class Created(TableEvent, frozen=True, tag="table.created"):
     table_rules_version: Annotated[
         int | UnsetType, Meta(description="Of the rules for votes, seats and deadlines. Left out, it is 1.")
     ] = UNSET
+    notice_seconds: int | UnsetType = UNSET
+    rematch_of: Annotated[str | UnsetType, Meta(description="The table that this one plays again.")] = UNSET
+    places: tuple[Place, ...] | UnsetType = UNSET
 
     def narrate(self, names: SeatNames) -> str:
         return f"The table “{self.name}” is laid."
@@ -120,7 +133,7 @@ class SpectatorLeft(TableEvent, frozen=True, tag="table.spectator_left"):
 
 
 class HostChanged(TableEvent, frozen=True, tag="table.host_changed"):
-    """The host lost her access. The first seated player, if any, takes over."""
+    """The host passed hosting on, or lost her access, when the first seated player, if any, takes over."""
 
     seat: int | None
     player: str | None
@@ -154,12 +167,144 @@ class Consented(TableEvent, frozen=True, tag="table.consented"):
     to: str
     player: str
     by_seat: int | None
+    by_master: Annotated[bool | UnsetType, Meta(description="She is a game master of the campaign.")] = UNSET
 
     def narrate(self, names: SeatNames) -> str:
+        if self.by_master:
+            return f"A game master of the campaign chooses another player for {names[self.seat]}."
         if self.by_seat == self.seat:
             return f"{names[self.seat]} offers her seat to another player."
         who = "The host" if self.by_seat is None else names[self.by_seat]
         return f"{who} agrees that another player may take over {names[self.seat]}."
+
+
+class SeatOffered(TableEvent, frozen=True, tag="table.seat_offered"):
+    """The others' consents are complete, so the player `to` may take the seat."""
+
+    seat: int
+    to: str
+
+    def narrate(self, names: SeatNames) -> str:
+        return f"Another player may take over {names[self.seat]} now."
+
+
+class Declined(TableEvent, frozen=True, tag="table.declined"):
+    """A player turned down the seats offered to her, or her place in a rematch."""
+
+    player: str
+
+    def narrate(self, names: SeatNames) -> str:
+        return "Someone who was offered a seat declines it."
+
+
+class VoteAgreed(TableEvent, frozen=True, tag="table.vote_agreed"):
+    """All the other players have asked. It carries after `seconds`, unless the host refuses."""
+
+    motion: Motion
+    seconds: int
+
+    def narrate(self, names: SeatNames) -> str:
+        return f"Unless the host refuses within {duration(self.seconds)}, the vote to {self.motion} carries."
+
+
+class VoteLapsed(TableEvent, frozen=True, tag="table.vote_lapsed"):
+    """An agreed vote will not carry: a player has come, gone or changed her mind. The votes stand."""
+
+    motion: Motion
+
+    def narrate(self, names: SeatNames) -> str:
+        return f"The vote to {self.motion} the game no longer has everyone behind it."
+
+
+class VoteRefused(TableEvent, frozen=True, tag="table.vote_refused"):
+    """The host refused, and the votes are cleared."""
+
+    motion: Motion
+
+    def narrate(self, names: SeatNames) -> str:
+        return f"The host refuses to {self.motion} the game."
+
+
+class NoticeGiven(TableEvent, frozen=True, tag="table.notice_given"):
+    """`player`, who holds the seat, counts as absent unless she sends a command within `seconds`."""
+
+    seat: int
+    player: str
+    seconds: int
+
+    def narrate(self, names: SeatNames) -> str:
+        return (
+            f"Is {names[self.seat]} still there? Unless she answers within {duration(self.seconds)}, "
+            "the others may play on without her or pass her seat on."
+        )
+
+
+class Stayed(TableEvent, frozen=True, tag="table.stayed"):
+    """A player answered her notice. The others' consents to pass her seat on are void."""
+
+    seat: int
+
+    def narrate(self, names: SeatNames) -> str:
+        return f"{names[self.seat]} is still here."
+
+
+class NoticeRanOut(TableEvent, frozen=True, tag="table.notice_ran_out"):
+    """The seat's player counts as absent, until she sends a command."""
+
+    seat: int
+
+    def narrate(self, names: SeatNames) -> str:
+        return f"{names[self.seat]} has not answered, so the others need not wait for her."
+
+
+class NoticesExtended(TableEvent, frozen=True, tag="table.notices_extended"):
+    """The server was down until `until_ms`, so every notice that was running by then lasts longer."""
+
+    until_ms: int
+    by_ms: int
+
+    def narrate(self, names: SeatNames) -> str:
+        return f"The server was down, so every notice is extended by {round(self.by_ms / 1000)} seconds."
+
+
+class DefaultPlayed(TableEvent, frozen=True, tag="table.default_played"):
+    """The others stopped waiting for an absent player. Her default move follows."""
+
+    seat: int
+
+    def narrate(self, names: SeatNames) -> str:
+        return f"Play goes on without {names[self.seat]}."
+
+
+class HandedToBot(TableEvent, frozen=True, tag="table.handed_to_bot"):
+    """A bot plays for an absent player. She stays at the table, and may take the seat back."""
+
+    seat: int
+
+    def narrate(self, names: SeatNames) -> str:
+        return f"A bot plays {names[self.seat]} until her player is back."
+
+
+class TurnLimitSet(TableEvent, frozen=True, tag="table.turn_limit_set"):
+    """The host changed the turn limit. Open decisions get all of it, from now."""
+
+    turn_seconds: int | None
+
+    def narrate(self, names: SeatNames) -> str:
+        if self.turn_seconds is None:
+            return "The host lifts the turn limit."
+        return f"The host sets the turn limit to {duration(self.turn_seconds)}."
+
+
+class Rematched(TableEvent, frozen=True, tag="table.rematched"):
+    """After the ending, `player` had the table laid again, as `rematch`."""
+
+    seat: int | None
+    player: str
+    rematch: str
+
+    def narrate(self, names: SeatNames) -> str:
+        return f"{'A player' if self.seat is None else names[self.seat]} lays the table for another game."
 
 
 class Withdrew(TableEvent, frozen=True, tag="table.withdrew"):
@@ -323,6 +468,19 @@ TABLE_EVENTS: tuple[type[Event], ...] = (
     Finished,
     Abandoned,
     SecretsOpened,
+    SeatOffered,
+    Declined,
+    VoteAgreed,
+    VoteLapsed,
+    VoteRefused,
+    NoticeGiven,
+    Stayed,
+    NoticeRanOut,
+    NoticesExtended,
+    DefaultPlayed,
+    HandedToBot,
+    TurnLimitSet,
+    Rematched,
 )
 
 # These reach no feed.

@@ -12,7 +12,8 @@ from domain.kernel.dice import Keys, Roll, advanced, dice_key, mix_in, with_shar
 from domain.kernel.game import AnyGame, Outcome
 from domain.kernel.messages import Event
 from domain.table import events as e
-from domain.table.roster import Consent, Roster, Seat, Status, Vote
+from domain.table.evolve_roster import roster_after
+from domain.table.roster import Roster, Status
 from domain.table.rules import TABLE_RULES
 from domain.table.state import Seeds, Share, Table
 
@@ -29,8 +30,18 @@ def laid(game: AnyGame, created: e.Created, at: int) -> Table:
     game, rules = game.versions[created.rules_version], TABLE_RULES[created.table_rules_version or 1]
     pinned, options = _shared_options(game, json.encode(created.options))
     created = replace(created, options=pinned)
-    turn_ms = None if created.turn_seconds is None else created.turn_seconds * 1000
-    return Table(game, rules, created, options, at, Roster(created.host), game.initial(options, turn_ms))
+    people = [place for place in created.places or () if place.player]
+    roster = Roster(
+        created.host,
+        created.turn_seconds,
+        expected=tuple(place for place in people if place.role),
+        guests=tuple(place.player for place in people if place.player),
+    )
+    return Table(game, rules, created, options, at, roster, game.initial(options, _ms(created.turn_seconds)))
+
+
+def _ms(seconds: int | None) -> int | None:
+    return None if seconds is None else seconds * 1000
 
 
 def evolve(table: Table, event: Event, audience: int, rolls: tuple[Roll, ...], at: int) -> Table:
@@ -70,6 +81,15 @@ def _table_after(table: Table, event: e.TableEvent, at: int) -> Table:
             return _with_share(table, event.seat, status="lapsed")
         case e.RulesChanged():
             return under_rules(table, event.rules_version, event.table_rules_version)
+        case e.DefaultPlayed() | e.SeatOffered():
+            return table
+        case e.Rematched():
+            return replace(table, rematch=event.rematch)
+        case e.TurnLimitSet():
+            limits = _ms(table.roster.turn_seconds), _ms(event.turn_seconds)
+            state = table.game.retimed(table.state, table.options, *limits)
+            roster = replace(table.roster, turn_seconds=event.turn_seconds)
+            return replace(table, roster=roster, state=state, retimed_at=clock.game_time(at))
         case e.Paused():
             return _become(table, "paused", clock=Clock(clock.behind, at), missed=0)
         case e.Resumed():
@@ -86,7 +106,7 @@ def _table_after(table: Table, event: e.TableEvent, at: int) -> Table:
             table = _committed(table, event)
         case e.Unseated(seat=seat):
             table = _committed(replace(table, messages_sent={**table.messages_sent, seat: 0}), event)
-    return replace(table, roster=_roster_after(table.roster, event))
+    return replace(table, roster=roster_after(table.roster, event, at))
 
 
 def under_rules(table: Table, rules_version: int, table_rules_version: int) -> Table:
@@ -118,80 +138,11 @@ def _keyed(table: Table) -> Table:
 
 
 def _become(table: Table, status: Status, **changes: Any) -> Table:
-    return replace(table, roster=replace(table.roster, status=status, votes=()), **changes)
+    notices = tuple(notice for notice in table.roster.notices if not notice.motion)
+    return replace(table, roster=replace(table.roster, status=status, votes=(), notices=notices), **changes)
 
 
 def _ended(table: Table, status: Status, at: int, outcome: Outcome | None) -> Table:
     clock = table.clock if table.clock.stopped_at is not None else Clock(table.clock.behind, at)
-    roster = replace(table.roster, status=status, votes=(), consents=())
+    roster = replace(table.roster, status=status, votes=(), consents=(), notices=(), expected=())
     return replace(table, roster=roster, clock=clock, ended_at=at, outcome=outcome)
-
-
-def _roster_after(roster: Roster, event: e.TableEvent) -> Roster:
-    match event:
-        case e.Seated():
-            seat = Seat(event.seat, event.role, event.name, event.player, event.character, not event.player)
-            roster = _without(roster, event.player)
-            return replace(roster, seats=tuple(sorted((*roster.seats, seat), key=lambda s: s.number)))
-        case e.Unseated():
-            roster = _vacated(roster, event.seat)
-            return replace(roster, seats=tuple(s for s in roster.seats if s.number != event.seat))
-        case e.Left():
-            seat = roster.by_number[event.seat]
-            away = seat.player if event.may_return else None
-            # Her offer of her own seat stands for as long as she could come back to it.
-            offers = [c for c in roster.consents if (c.player, c.seat) == (away, seat.number)]
-            roster = _without(roster, seat.player)
-            roster = replace(roster, consents=(*roster.consents, *offers))
-            return _with_seat(roster, replace(seat, player=None, bot=event.bot, away=away))
-        case e.SeatTaken():
-            seat = replace(roster.by_number[event.seat], player=event.player, bot=False, away=None)
-            return _with_seat(_without(_vacated(roster, event.seat), event.player), seat)
-        case e.SpectatorJoined():
-            return replace(roster, spectators=(*roster.spectators, event.player))
-        case e.SpectatorLeft():
-            return _without(roster, event.player)
-        case e.HostChanged():
-            return replace(roster, host=event.player)
-        case e.InviteReplaced():
-            return replace(roster, invites_replaced=roster.invites_replaced + 1)
-        case e.Voted():
-            return replace(roster, votes=(*roster.votes, Vote(event.player, event.motion)))
-        case e.Consented():
-            kept = (c for c in roster.consents if (c.player, c.seat) != (event.player, event.seat))
-            return replace(roster, consents=(*kept, Consent(event.player, event.seat, event.to)))
-        case e.Withdrew():
-            return _without_votes(roster, event.player)
-        case e.SecretsOpened():
-            return replace(roster, secrets_opened=True)
-    raise TypeError(event)
-
-
-def _with_seat(roster: Roster, seat: Seat) -> Roster:
-    return replace(roster, seats=tuple(seat if s.number == seat.number else s for s in roster.seats))
-
-
-def _vacated(roster: Roster, number: int) -> Roster:
-    roster = _without(roster, roster.by_number[number].player)
-    return replace(roster, consents=tuple(c for c in roster.consents if c.seat != number))
-
-
-def _without_votes(roster: Roster, player: str | None) -> Roster:
-    return replace(
-        roster,
-        votes=tuple(vote for vote in roster.votes if vote.player != player),
-        consents=tuple(consent for consent in roster.consents if consent.player != player),
-    )
-
-
-def _without(roster: Roster, player: str | None) -> Roster:
-    """Drops every tie of a player but her seat and her being host."""
-    if player is None:
-        return roster
-    roster = _without_votes(roster, player)
-    return replace(
-        roster,
-        seats=tuple(replace(s, away=None) if s.away == player else s for s in roster.seats),
-        spectators=tuple(spectator for spectator in roster.spectators if spectator != player),
-        consents=tuple(consent for consent in roster.consents if consent.to != player),
-    )

@@ -49,7 +49,7 @@ def move(decision: Decision, player: str, motion: e.Motion) -> None:
     if refusal := obstacle(decision.table, motion):
         raise refusal
     if player == roster.host:
-        _carry(decision, motion, "host")
+        carry(decision, motion, "host")
     elif Vote(player, motion) in roster.votes:
         raise Refused("already-voted", f"You have already asked to {motion}; the others must agree.")
     else:
@@ -58,17 +58,23 @@ def move(decision: Decision, player: str, motion: e.Motion) -> None:
 
 
 def carry_agreed(decision: Decision) -> None:
-    """Also called when seats change, since a departure can leave the rest unanimous."""
-    roster = decision.table.roster
-    others = roster.players.keys() - {roster.host}
+    """Also called when seats change, since that can make or unmake a unanimous vote."""
+    table, roster = decision.table, decision.table.roster
+    others = roster.present - {roster.host}
+    host_is_gone = roster.host is None or roster.is_absent(roster.host)
     for motion in _ALLOWED_WHEN:
         voters = {vote.player for vote in roster.votes if vote.motion == motion}
-        if others and others <= voters and not obstacle(decision.table, motion):
-            _carry(decision, motion, "agreed")
+        if not (others and others <= voters and not obstacle(table, motion)):
+            if roster.notice_of(motion):
+                decision.emit(e.VoteLapsed(motion), PUBLIC)
+        elif host_is_gone or not table.setup.notice_seconds:
+            carry(decision, motion, "agreed")
             return
+        elif not roster.notice_of(motion):
+            decision.emit(e.VoteAgreed(motion, table.setup.notice_seconds), PUBLIC)
 
 
-def _carry(decision: Decision, motion: e.Motion, reason: Literal["host", "agreed"]) -> None:
+def carry(decision: Decision, motion: e.Motion, reason: Literal["host", "agreed"]) -> None:
     match motion:
         case "start":
             decision.emit(e.Started(), PUBLIC)

@@ -11,6 +11,12 @@ class TableRules(Struct, frozen=True):
     replaced_by: int | None = None
     misses_before_pause: int = 3
     most_spectators: int = 100
+    # A held seat passes against its holder only after notice. The commands about notices come with this.
+    gives_notice: bool = False
+    # The notice to a player at a table that has no `notice_seconds`.
+    usual_notice_seconds: int = 24 * 3600
 
 
-TABLE_RULES = {rules.version: rules for rules in (TableRules(),)}
+TABLE_RULES = {
+    rules.version: rules for rules in (TableRules(replaced_by=2), TableRules(version=2, gives_notice=True))
+}

@@ -1,4 +1,4 @@
-"""Sitting down, watching, leaving, and passing a seat on."""
+"""Sitting down, watching and leaving."""
 
 from msgspec import UNSET
 
@@ -6,16 +6,16 @@ from domain.kernel.audience import HIGHEST_SEAT, PUBLIC, reaches
 from domain.kernel.game import Role
 from domain.kernel.refusal import Forbidden, Refused
 from domain.table import events as e
-from domain.table.commands import PassSeat, Sit
+from domain.table.commands import Sit
 from domain.table.decision import Decision
 from domain.table.lifecycle import carry_agreed, wrong_status
-from domain.table.roster import Consent, Seat
+from domain.table.roster import Roster, Seat
 from domain.table.state import Table
 
 SPECTATOR = "spectator"
 
 
-def _role(table: Table, role_id: str) -> Role:
+def role_of(table: Table, role_id: str) -> Role:
     for role in table.game.roles:
         if role.id == role_id:
             return role
@@ -29,9 +29,32 @@ def existing_seat(table: Table, number: int) -> Seat:
     return table.roster.by_number[number]
 
 
-def _require_host(table: Table, player: str, wanted: str) -> None:
+def require_host(table: Table, player: str, wanted: str) -> None:
     if player != table.roster.host:
         raise Forbidden("not-the-host", f"Only the host can {wanted}.")
+
+
+def require_player_or_host(table: Table, player: str, wanted: str) -> None:
+    if player != table.roster.host and player not in table.roster.players:
+        raise Forbidden("not-seated", f"Only the host and the players can {wanted}.")
+
+
+def takeable(table: Table, player: str) -> list[Seat]:
+    roster = table.roster
+    if table.rules.gives_notice:
+        return roster.takeable(player)
+    return [
+        s for s in roster.seats if s in roster.takeable(player) or roster.others_consent(s.number, player)
+    ]
+
+
+def take_over(decision: Decision, seat: Seat, player: str, before: Roster, sit: Sit | None = None) -> None:
+    """Whoever loses a seat in her absence stays on as a spectator, so that she finds out what happened."""
+    pledge = _pledge(sit) if sit else (UNSET, UNSET)
+    decision.emit(e.SeatTaken(seat.number, player, seat.away == player, *pledge), PUBLIC)
+    ousted = seat.absent and seat.holder != player and not before.holder_consents(seat.number, player)
+    if ousted and seat.holder and seat.holder not in decision.table.roster.members:
+        decision.emit(e.SpectatorJoined(seat.holder), PUBLIC)
 
 
 def sit(decision: Decision, player: str, command: Sit) -> None:
@@ -48,10 +71,10 @@ def sit(decision: Decision, player: str, command: Sit) -> None:
     if command.role == SPECTATOR:
         _watch(decision, player)
         return
-    role = _role(table, command.role)
-    for seat in roster.takeable(player):
+    role = role_of(table, command.role)
+    for seat in takeable(table, player):
         if seat.role == role.id:
-            decision.emit(e.SeatTaken(seat.number, player, seat.away == player, *_pledge(command)), PUBLIC)
+            take_over(decision, seat, player, roster, command)
             return
     if roster.status != "lobby":
         raise Refused(
@@ -76,13 +99,30 @@ def _watch(decision: Decision, player: str) -> None:
 
 def add_bot(decision: Decision, player: str, role_id: str) -> None:
     table = decision.table
-    _require_host(table, player, "add a bot")
+    require_host(table, player, "add a bot")
     if table.roster.status != "lobby":
         raise wrong_status(table, "add a bot")
-    role = _role(table, role_id)
+    role = role_of(table, role_id)
     if not role.has_bot:
         raise Refused("no-bot", f"There is no bot for the role {role.id}.")
     _add_seat(decision, role, None, Sit(role.id))
+
+
+def seat_kept_bots(decision: Decision) -> None:
+    """Those of the table that this one plays again."""
+    for place in decision.table.setup.places or ():
+        if place.role and not place.player:
+            _add_seat(decision, role_of(decision.table, place.role), None, Sit(place.role, place.name))
+
+
+def _name_for(table: Table, role: Role, player: str | None, number: int) -> str:
+    """For one who chose none: hers from the table before, or else one that nobody here has or is kept."""
+    places, taken = table.setup.places or (), {name.casefold() for name in table.roster.names.values()}
+    own = [place.name for place in places if player and place.player == player and place.role == role.id]
+    kept = {place.name for place in places}
+    names = (*own, *(name for name in role.names if name not in kept), *role.names)
+    unused = (name for name in names if name and name.casefold() not in taken)
+    return next(unused, f"{role.id.capitalize()} {number}")
 
 
 def free_number(table: Table, role: Role) -> int | None:
@@ -105,8 +145,7 @@ def _add_seat(decision: Decision, role: Role, player: str | None, command: Sit) 
     if number is None:
         raise Refused("table-full", f"Every seat of role {role.id} is taken; there are {role.most}.")
     taken = {name.casefold() for name in roster.names.values()}
-    unused = (name for name in role.names if name.casefold() not in taken)
-    name = (command.name or "").strip() or next(unused, f"{role.id.capitalize()} {number}")
+    name = (command.name or "").strip() or _name_for(table, role, player, number)
     if name.casefold() in taken:
         raise Refused("name-taken", f"Someone at this table is already called “{name}”.")
     seated = e.Seated(number, role.id, name, player, command.entropy, command.character, *_pledge(command))
@@ -115,10 +154,10 @@ def _add_seat(decision: Decision, role: Role, player: str | None, command: Sit) 
 
 
 def clear_seat(decision: Decision, player: str, number: int) -> None:
-    _require_host(decision.table, player, "clear a seat")
+    require_host(decision.table, player, "clear a seat")
     if decision.table.roster.status != "lobby":
         raise wrong_status(decision.table, "clear a seat")
-    _get_up(decision, existing_seat(decision.table, number), may_return=False)
+    get_up(decision, existing_seat(decision.table, number), may_return=False)
 
 
 def leave(decision: Decision, player: str) -> None:
@@ -126,20 +165,20 @@ def leave(decision: Decision, player: str) -> None:
     if roster.ended:
         raise wrong_status(decision.table, "leave")
     if player in roster.players:
-        _get_up(decision, roster.by_number[roster.players[player].seat], may_return=True)
-    elif player in roster.spectators:
+        get_up(decision, roster.by_number[roster.players[player].seat], may_return=True)
+    elif player in roster.spectators or player in roster.doubted:
         decision.emit(e.SpectatorLeft(player), PUBLIC)
     else:
         raise Refused("not-seated", "You neither sit nor watch at this table.")
 
 
-def _get_up(decision: Decision, seat: Seat, *, may_return: bool) -> None:
+def get_up(decision: Decision, seat: Seat, *, may_return: bool) -> None:
     table = decision.table
     if table.roster.status == "lobby":
         decision.play(table.game.unseat, seat.number)
         decision.emit(e.Unseated(seat.number), PUBLIC)
     else:
-        bot = _role(table, seat.role).has_bot and not table.roster.ended
+        bot = role_of(table, seat.role).has_bot and not table.roster.ended
         decision.emit(e.Left(seat.number, bot, may_return), PUBLIC)
     carry_agreed(decision)
 
@@ -147,44 +186,18 @@ def _get_up(decision: Decision, seat: Seat, *, may_return: bool) -> None:
 def evict(decision: Decision, player: str) -> None:
     roster = decision.table.roster
     unseated = {*roster.spectators, *(seat.away for seat in roster.seats)}
+    unseated |= {*roster.guests, *(place.player for place in roster.expected)}
     if not roster.ended and player in {roster.host, *roster.players, *unseated}:
         decision.emit(e.InviteReplaced(), PUBLIC)  # She may know it, and could come back under another name.
     if player == roster.host:
         heirs = ((viewer.seat, heir) for heir, viewer in roster.players.items() if heir != player)
         decision.emit(e.HostChanged(*next(heirs, (None, None))), PUBLIC)
     if player in roster.players:
-        _get_up(decision, roster.by_number[roster.players[player].seat], may_return=False)
-    elif player in {*unseated, *(consent.to for consent in roster.consents)}:
+        get_up(decision, roster.by_number[roster.players[player].seat], may_return=False)
+    elif player in {*unseated, *roster.asked, *(c.player for c in roster.consents if c.by_master)}:
         decision.emit(e.SpectatorLeft(player), PUBLIC)
 
 
-def pass_seat(decision: Decision, player: str, command: PassSeat) -> None:
-    table, roster = decision.table, decision.table.roster
-    own = roster.viewer(player).seat
-    if roster.ended:
-        raise wrong_status(table, "pass a seat on")
-    if not own and command.seat is None:
-        raise Forbidden("not-seated", "You hold no seat to pass on.")
-    seat = existing_seat(table, command.seat or own).number
-    if seat != own and player not in roster.consenters(seat):
-        raise Forbidden("not-seated", "Only its holder, or all the other players, can pass a seat on.")
-    if command.to in roster.players:
-        raise Refused("already-seated", "That player already holds a seat at this table.")
-    if Consent(player, seat, command.to) in roster.consents:
-        raise Refused("already-voted", "You have already agreed to that.")
-    decision.emit(e.Consented(seat, command.to, player, own or None), PUBLIC)
-
-
-def take_seat(decision: Decision, player: str, number: int) -> None:
-    seat = existing_seat(decision.table, number)
-    if seat not in decision.table.roster.takeable(player):
-        raise Refused(
-            "no-consent",
-            "To take this seat you must hold no other, and its player or all the rest must have agreed.",
-        )
-    decision.emit(e.SeatTaken(number, player, seat.away == player), PUBLIC)
-
-
 def new_invite(decision: Decision, player: str) -> None:
-    _require_host(decision.table, player, "replace the invite")
+    require_host(decision.table, player, "replace the invite")
     decision.emit(e.InviteReplaced(), PUBLIC)

@@ -55,9 +55,12 @@ class Table(Struct, frozen=True):
     confided_in: int = 0
     missed: int = 0
     last_missed: int = 0
+    # When the turn limit last changed, in game time. No wait counts from earlier.
+    retimed_at: int = 0
     started_at: int | None = None
     ended_at: int | None = None
     outcome: Outcome | None = None
+    rematch: str | None = None
 
     @property
     def secrets_open(self) -> bool:

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from operator import attrgetter
 
+from msgspec.structs import replace
+
 from domain.kernel.audience import NOBODY, PUBLIC
 from domain.kernel.clock import Deadline
 from domain.table import events as e
@@ -15,7 +17,14 @@ _time = attrgetter("at")
 
 
 def deadlines(table: Table) -> Sequence[Deadline]:
-    return table.game.deadlines(table.state) if table.roster.status == "playing" else ()
+    found = table.game.deadlines(table.state) if table.roster.status == "playing" else ()
+    return [_retimed(table, deadline) for deadline in found] if table.retimed_at else found
+
+
+def _retimed(table: Table, deadline: Deadline) -> Deadline:
+    """A wait that was open when the turn limit changed counts from then, or it might be over at once."""
+    early = table.retimed_at - deadline.opened
+    return replace(deadline, at=deadline.at + early) if deadline.seats and early > 0 else deadline
 
 
 def lobby_expiry(table: Table) -> int | None:
@@ -25,6 +34,14 @@ def lobby_expiry(table: Table) -> int | None:
 
 
 def next_due(table: Table) -> int | None:
+    """When the next deadline or notice runs out."""
+    due = next_deadline(table)
+    for notice in table.roster.notices:
+        due = min(notice.until, due or notice.until)
+    return due
+
+
+def next_deadline(table: Table) -> int | None:
     """In real time, hidden deadlines included."""
     pending = deadlines(table)
     return table.clock.real_time(min(pending, key=_time).at) if pending else lobby_expiry(table)
@@ -33,14 +50,15 @@ def next_due(table: Table) -> int | None:
 def expire(decision: Decision) -> None:
     """Does nothing unless a deadline has passed, so twice or late is harmless."""
     table = decision.table
-    due = next_due(table)
+    due = next_deadline(table)
     if due is None or due > decision.now:
         return
     if table.roster.status == "lobby":
         abandon(decision, "expired")
         return
-    deadline = min(deadlines(table), key=_time)
-    decision.play(table.game.expire, deadline)
+    games_own = min(table.game.deadlines(table.state), key=lambda deadline: _retimed(table, deadline).at)
+    deadline = _retimed(table, games_own)
+    decision.play(table.game.expire, games_own)
     finish_if_over(decision)
     # Waits that ran side by side are one missed deadline, not several in a row.
     if deadline.seats and deadline.opened >= table.last_missed and not decision.table.roster.ended:

@@ -5,6 +5,7 @@ from domain.kernel.refusal import Refused
 from domain.table.commands import Upgrade
 from domain.table.decision import Decision
 from domain.table.events import RulesChanged
+from domain.table.evolve import under_rules
 from domain.table.state import Table
 
 
@@ -13,6 +14,13 @@ def due_upgrade(table: Table) -> Upgrade | None:
     if not (game.replaced_by or rules.replaced_by) or table.roster.ended:
         return None
     return Upgrade(game.replaced_by or game.rules_version, rules.replaced_by or rules.version)
+
+
+def as_upgraded(table: Table) -> Table:
+    """The table under the rules that will judge its next command."""
+    while due := due_upgrade(table):
+        table = under_rules(table, due.rules_version, due.table_rules_version)
+    return table
 
 
 def upgrade(decision: Decision, command: Upgrade) -> None:

@@ -12,9 +12,9 @@ from domain.kernel.clock import Deadline, Timestamp, timestamp
 from domain.kernel.feed import Position, feed_name
 from domain.kernel.game import Outcome, Viewer
 from domain.table.creation import invite
-from domain.table.events import Motion, Visibility
+from domain.table.events import Motion, Place, Visibility
 from domain.table.offers import table_actions
-from domain.table.roster import Status
+from domain.table.roster import Roster, Status
 from domain.table.state import ShareStatus, Table
 from domain.table.timing import deadlines, lobby_expiry
 
@@ -55,6 +55,17 @@ class VoteView(Struct, frozen=True):
 
     seat: int
     motion: Motion
+    carries_at: Annotated[
+        Timestamp | None, Meta(description="Set once all have asked, while the host may still refuse.")
+    ] = None
+
+
+class NoticeView(Struct, frozen=True):
+    """A player who has been asked whether she is still there, and has not answered."""
+
+    seat: int
+    player: str
+    until: Annotated[Timestamp | None, Meta(description="Null once it has run out, and she is absent.")]
 
 
 class TableView(Struct, frozen=True):
@@ -70,6 +81,9 @@ class TableView(Struct, frozen=True):
     host: Annotated[str | None, Meta(description="The host's player id.")]
     invite: Annotated[str | None, Meta(description="For the host and the seated players.")]
     turn_seconds: int | None
+    notice_seconds: Annotated[
+        int | None, Meta(description="Without it votes carry at once, and a player's notice is a day.")
+    ]
     seeded: Annotated[bool, Meta(description="A practice table, whose dice follow from a chosen seed.")]
     commitment: Annotated[str, Meta(description="SHA-256 of the seed of the dice, in hex.")]
     seed: Annotated[str | None, Meta(description="In hex, once the table has ended.")]
@@ -78,6 +92,9 @@ class TableView(Struct, frozen=True):
     seats: list[SeatView]
     spectators: list[Person]
     votes: list[VoteView]
+    notices: list[NoticeView]
+    expected: Annotated[Sequence[Place], Meta(description="In a rematch, those who have yet to sit down.")]
+    rematch: Annotated[str | None, Meta(description="The table that was laid to play this one again.")]
     feed: Annotated[str, Meta(description="Whose numbering `cursor` is. Start again when it changes.")]
     cursor: Annotated[int, Meta(description="The last `n` of that feed.")]
     deadline: Annotated[Timestamp | None, Meta(description="The next one that is not hidden from you.")]
@@ -141,7 +158,8 @@ def table_view(
         campaign=setup.campaign,
         host=roster.host,
         invite=roster.memo["invite"] if may_invite else None,
-        turn_seconds=setup.turn_seconds,
+        turn_seconds=roster.turn_seconds,
+        notice_seconds=setup.notice_seconds or None,
         seeded=setup.seeded,
         commitment=setup.commitment,
         seed=table.seeds.seed.hex() if roster.ended else None,
@@ -149,7 +167,10 @@ def table_view(
         you=You(viewer.seat, viewer.role) if viewer.role else None,
         seats=seat_views(table, accounts),
         spectators=[Person(spectator, accounts.get(spectator)) for spectator in roster.spectators],
-        votes=[VoteView(roster.viewer(vote.player).seat, vote.motion) for vote in roster.votes],
+        votes=_votes(roster) if roster.votes else [],
+        notices=_notices(roster) if roster.doubted else [],
+        expected=roster.expected,
+        rematch=table.rematch,
         feed=feed_name(viewer.seat),
         cursor=position.n(viewer.seat),
         deadline=_earliest(table, known),
@@ -158,6 +179,16 @@ def table_view(
         state=state,
         actions=[] if replaying else _actions(table, player, state, known, encoded),
     )
+
+
+def _votes(roster: Roster) -> list[VoteView]:
+    carrying = {notice.motion: timestamp(notice.until) for notice in roster.notices}
+    return [VoteView(roster.viewer(v.player).seat, v.motion, carrying.get(v.motion)) for v in roster.votes]
+
+
+def _notices(roster: Roster) -> list[NoticeView]:
+    running = {notice.seat: timestamp(notice.until) for notice in roster.notices}
+    return [NoticeView(s.number, player, running.get(s.number)) for player, s in roster.doubted.items()]
 
 
 def _earliest(table: Table, among: Sequence[Deadline]) -> str | None:

@@ -12,6 +12,7 @@ import pytest
 
 from domain.games import GAMES
 from domain.kernel.game import AnyGame
+from domain.testing.checks.absence import AbsenceChecks
 from domain.testing.checks.play import PlayChecks
 from domain.testing.checks.secrets import SecretChecks
 from domain.testing.checks.storage import StorageChecks
@@ -21,7 +22,7 @@ from domain.testing.playing import SIZES, playthrough
 from domain.testing.variation import variations
 
 
-class Conformance(TypeChecks, PlayChecks, StorageChecks, SecretChecks):
+class Conformance(TypeChecks, PlayChecks, AbsenceChecks, StorageChecks, SecretChecks):
     """Every version of the rules is checked, unless it has been withdrawn."""
 
     games: Iterable[str]

@@ -26,10 +26,11 @@ from domain.table.bots import awaited_bot, bot_command, bot_seed
 from domain.table.creation import Setup, create
 from domain.table.decide import decide
 from domain.table.decision import Decision
+from domain.table.notices import answer_implied
 from domain.table.replay import union
 from domain.table.roster import Roster, Status
 from domain.table.state import SERVER, Actor
-from domain.table.timing import next_due
+from domain.table.timing import next_deadline, next_due
 from domain.table.view import TableView, awaited, table_view
 
 HOST = "host"
@@ -138,7 +139,9 @@ class LocalTable:
         return self.send_as(SERVER, command)
 
     def send_as(self, actor: Actor, command: Command) -> list[Event]:
-        return self._store(actor, command, decide(self.table, actor, command, self.now, self._face))
+        answer = answer_implied(self.table, actor.player, command)
+        events = self.send_as(actor, answer) if answer else []
+        return events + self._store(actor, command, decide(self.table, actor, command, self.now, self._face))
 
     def advance(self, seconds: float) -> list[Event]:
         """Lets time pass, resolving each deadline at the moment it falls due."""
@@ -149,11 +152,11 @@ class LocalTable:
         return events
 
     def expire(self) -> list[Event]:
-        """Jumps to the next deadline and resolves it."""
+        """Jumps to the next deadline or the end of a notice, and resolves it."""
         assert self.due is not None, "No deadline is pending."
         self.now = max(self.now, self.due)
         before = self.table
-        events = self.serve(c.Expire())
+        events = self.serve(c.Expire() if self.due == next_deadline(before) else c.ExpireNotice())
         assert self.table != before, "A deadline that is due must be resolved."
         return events
 

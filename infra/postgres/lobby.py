@@ -40,6 +40,7 @@ class LobbyFilter(Struct, frozen=True, kw_only=True):
     player: str | None
     mine: bool = False
     my_turn: bool = False
+    offered: bool = False
     # Set for a member of `campaign`, who sees its private tables too.
     insider: bool = False
     table: str | None = None
@@ -65,9 +66,10 @@ async def project(connection: Connection, table_id: str, table: Table) -> None:
             ON CONFLICT (table_id, player) DO UPDATE SET seat = excluded.seat, ended_at = excluded.ended_at
         )
         INSERT INTO tables (id, game, name, status, visibility, host, campaign, seeded, turn_seconds,
-                               created_at, ended_at, seats, outcome)
-        VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13)
-        ON CONFLICT (id) DO UPDATE SET status = $4, host = $6, ended_at = $11, seats = $12, outcome = $13""",
+                               created_at, ended_at, seats, outcome, offered)
+        VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $16)
+        ON CONFLICT (id) DO UPDATE SET status = $4, host = $6, ended_at = $11, seats = $12, outcome = $13,
+            turn_seconds = $9, offered = $16""",
         table_id,
         setup.game,
         setup.name,
@@ -76,13 +78,14 @@ async def project(connection: Connection, table_id: str, table: Table) -> None:
         roster.host,
         setup.campaign,
         setup.seeded,
-        setup.turn_seconds,
+        roster.turn_seconds,
         table.created_at,
         table.ended_at,
         json.encode([ListedSeat(s.number, s.role, s.name, s.bot, s.player) for s in roster.seats]),
         json.encode(table.outcome),
         members,
         [roster.viewer(member).seat for member in members],
+        sorted(roster.offered),
     )
 
 
@@ -91,6 +94,7 @@ _NOT_REMOVED = """(t.campaign IS NULL OR t.visibility = 'public' OR NOT EXISTS (
     SELECT FROM campaign_members c
     WHERE c.campaign = t.campaign AND c.player = m.player AND c.role = 'removed'
 ))"""
+_OFFERED = "offered <> '{{}}' AND offered @> ARRAY[{}::text]"
 
 
 async def search(database: Database, wanted: LobbyFilter) -> list[LobbyRow]:
@@ -114,11 +118,14 @@ async def search(database: Database, wanted: LobbyFilter) -> list[LobbyRow]:
             WHERE {" AND ".join(conditions + shared)}
             ORDER BY {order.replace(",", " DESC,")} DESC LIMIT {limit})"""
 
-    own = [f"m.player = {given(wanted.player)}", _NOT_REMOVED, *(f"m.{condition}" for condition in ended)]
+    player = given(wanted.player)
+    own = [f"m.player = {player}", _NOT_REMOVED, *(f"m.{condition}" for condition in ended)]
     if wanted.my_turn:
         own += ["m.ended_at IS NULL", "s.awaited >> m.seat & 1 = 1"]
     branches = [branch("JOIN table_members m ON m.table_id = t.id", "m.created_at, m.table_id", own)]
-    if not (wanted.mine or wanted.my_turn):
+    if wanted.offered:
+        branches = [branch("", "t.created_at, t.id", [_OFFERED.format(player)])]
+    elif not (wanted.mine or wanted.my_turn):
         branches.append(
             branch("", "t.created_at, t.id", ["true" if wanted.insider else "t.visibility = 'public'"])
         )
@@ -150,6 +157,11 @@ async def tables_of(database: Database, player: str, ended_since: int) -> list[s
         ended_since,
     )
     return [row["table_id"] for row in rows]
+
+
+async def tables_offered(database: Database, player: str) -> list[str]:
+    rows = await database.fetch(f"SELECT id FROM tables WHERE {_OFFERED.format('$1')}", player)
+    return [row["id"] for row in rows]
 
 
 async def membership_marks(database: Database, players: Collection[str], ended_since: int) -> dict[str, int]:

@@ -45,3 +45,6 @@ class Uptime:
     def outage_at(self, moment: int) -> Outage | None:
         """Up to date just after `is_served` has said yes."""
         return next((o for o in self._outages if o.began_at <= moment <= o.ended_at), None)
+
+    def first_outage_within(self, after: int, until: int) -> Outage | None:
+        return next((o for o in reversed(self._outages) if after < o.ended_at and o.began_at <= until), None)

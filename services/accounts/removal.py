@@ -18,7 +18,8 @@ async def set_disabled(app: App, player: str, *, disabled: bool) -> None:
 
 async def _evict_everywhere(app: App, player: str) -> None:
     await leave_all_campaigns(app, player)
-    for table_id in await lobby.tables_of(app.database, player, ended_since=now()):
+    joined = await lobby.tables_of(app.database, player, ended_since=now())
+    for table_id in (*joined, *await lobby.tables_offered(app.database, player)):
         await evict_from_table(app, table_id, player)
 
 

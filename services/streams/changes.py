@@ -50,7 +50,7 @@ def table_change(
         due_at=due_at(table, decision.now),
         awaited=only(*awaited(table)),
     )
-    if before is not None and before.state.roster == table.roster:
+    if before is not None and before.state.roster == table.roster and before.state.rules is table.rules:
         return Change(cache, before, table, append)
     affected = table.roster.members ^ (before.state.roster.members if before else frozenset())
     return Change(cache, before, table, append, table_projections(table_id, table), affected)

@@ -9,6 +9,7 @@ from domain.kernel.refusal import Refused
 from domain.table.commands import PassSeat, Sit, TakeSeat
 from domain.table.decide import decide
 from domain.table.events import Seated
+from domain.table.notices import answer_implied
 from domain.table.state import Actor, Table
 from domain.table.view import table_view
 from infra.clock import now
@@ -23,7 +24,7 @@ from services.streams.cache import Head
 from services.streams.retrying import retry_on_conflict
 from services.streams.storing import Stored
 from services.tables.deadlines import settle_deadlines
-from services.tables.in_campaign import with_character
+from services.tables.in_campaign import with_authority, with_character
 from services.tables.storing import store
 
 
@@ -56,13 +57,16 @@ async def _attempt(
 ) -> Stored[Table]:
     if not await may_see(app, head, visitor) and not _is_coming_back(head, visitor, command):
         raise no_such_table()
-    head = await settle_deadlines(app, head)
+    head, actor = await settle_deadlines(app, head), Actor(visitor.player)
+    if head.state.roster.doubted and (answer := answer_implied(head.state, actor.player, command)):
+        head = (await store(app, head.id, head, decide(head.state, actor, answer, now()), actor, answer)).head
     require_text(command, lambda: table_view(head.id, head.state, head.position, visitor.player, {}).actions)
     if type(command) is Sit and command.character is not None:
         command = await with_character(app, head.state, visitor.player or "", command, command.character)
-    elif type(command) is PassSeat and (await app.players.names([command.to]))[command.to] is None:
-        raise Refused("no-such-player", "`to` must be a player's id. She finds hers at GET /v1/me.")
-    actor = Actor(visitor.player)
+    elif type(command) is PassSeat:
+        if (await app.players.names([command.to]))[command.to] is None:
+            raise Refused("no-such-player", "`to` must be a player's id. She finds hers at GET /v1/me.")
+        command = await with_authority(app, head.state, visitor.player or "", command)
     decision = decide(head.state, actor, command, now())
     if not decision.facts:
         return Stored(head, ())
@@ -90,6 +94,6 @@ async def repeated(
         visitor.player or "",
         request,
         may_see=lambda head: may_see(app, head, visitor),
-        members=lambda table: table.roster.members,
+        members=lambda table: table.roster.admitted,
         not_found=no_such_table,
     )

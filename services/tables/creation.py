@@ -1,6 +1,7 @@
 """Creating a table, within the limits on open ones."""
 
 import secrets
+from typing import Any
 
 from domain.kernel.game import AnyGame
 from domain.kernel.refusal import Forbidden
@@ -22,12 +23,21 @@ from services.tables.pinning import pinned_if_bulky
 from services.tables.storing import store
 
 
+def require_reach(grant: Grant, table_id: str, campaign_id: str | None) -> None:
+    if not grant.covers(table_id, campaign_id):
+        raise Forbidden("narrow-token", "This token does not reach as far as a new table.")
+
+
+def setup_within_limits(app: App, **chosen: Any) -> Setup:
+    chat_limit = app.settings.chat_limit if app.settings.limited else None
+    return Setup(lobby_seconds=app.settings.lobby_seconds, chat_limit=chat_limit, **chosen)
+
+
 async def create_table(
     app: App, grant: Grant, game: AnyGame, setup: Setup, request: RequestKey | None
 ) -> Head[Table]:
     table_id = await id_for_creation(app.database, ids.TABLE, grant.player, request)
-    if not grant.covers(table_id, setup.campaign):
-        raise Forbidden("narrow-token", "This token does not reach as far as a new table.")
+    require_reach(grant, table_id, setup.campaign)
 
     async def attempt() -> Head[Table]:
         if stored := await repeated(app, table_id, Visitor(grant), request):

@@ -2,13 +2,16 @@
 
 from functools import partial
 
-from domain.table.commands import Expire, Extend
+from domain.kernel.messages import Command
+from domain.table.commands import Expire, ExpireNotice, Extend, ExtendNotices
 from domain.table.decide import decide
+from domain.table.notices import next_notice
 from domain.table.state import SERVER, Table
-from domain.table.timing import next_due
+from domain.table.timing import next_deadline, next_due
 from domain.table.upgrades import due_upgrade
 from infra import metrics
 from infra.clock import now
+from infra.postgres.uptime import Outage, Uptime
 from services.app import App
 from services.streams.cache import Head
 from services.streams.retrying import retry_on_conflict
@@ -34,10 +37,7 @@ async def apply_next_deadline(app: App, head: Head[Table], by: int) -> Head[Tabl
     due = next_due(head.state)
     if due is None or due > by or not await app.uptime.is_served():
         return None
-    commands: list[Expire | Extend] = [Expire()]
-    if outage := app.uptime.outage_at(due):
-        commands.insert(0, Extend(outage.ended_at, outage.ended_at - outage.began_at + RECONNECT_MS))
-    for command in commands:
+    for command in _remedies(app.uptime, head.state, due):
         decision = decide(head.state, SERVER, command, now())
         if decision.facts:
             stored = await store(app, head.id, head, decision, SERVER, command)
@@ -45,6 +45,20 @@ async def apply_next_deadline(app: App, head: Head[Table], by: int) -> Head[Tabl
                 metrics.timer_lateness.observe((now() - due) / 1000)
             return stored.head
     raise RuntimeError(f"A deadline of {head.id} passed without effect.")
+
+
+def _remedies(uptime: Uptime, table: Table, due: int) -> list[Command]:
+    """The first of these that has an effect is the one to apply."""
+    if (notice := next_notice(table)) and due != next_deadline(table):
+        # It is owed its whole period, so any outage within it counts.
+        outage = uptime.first_outage_within(notice.since, due)
+        return [ExtendNotices(outage.ended_at, _lost(outage)) if outage else ExpireNotice()]
+    outage = uptime.outage_at(due)
+    return [Extend(outage.ended_at, _lost(outage)), Expire()] if outage else [Expire()]
+
+
+def _lost(outage: Outage) -> int:
+    return outage.ended_at - outage.began_at + RECONNECT_MS
 
 
 async def settle_deadlines(app: App, head: Head[Table]) -> Head[Table]:

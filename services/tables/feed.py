@@ -40,13 +40,24 @@ async def _table_at(app: App, visitor: Visitor, table_id: str, version: int) -> 
     return head if head and await may_see(app, head, visitor) else None
 
 
+def _is_over(head: Head[Table], linger: bool) -> bool:
+    """One who lingers waits on after the ending, for chat and a rematch."""
+    return head.state.roster.ended and not linger
+
+
 async def long_poll(
-    app: App, follower: Follower, visitor: Visitor, table_id: str, after: int, limit: int
+    app: App,
+    follower: Follower,
+    visitor: Visitor,
+    table_id: str,
+    after: int,
+    limit: int,
+    linger: bool = False,
 ) -> EventPage:
     """Returns early only for what the reader may see: a hidden event leaves her waiting."""
     head = await visit(app, table_id, visitor)
     feed = feed_of(head, visitor)
-    while head.position.n(feed) <= after and feed_of(head, visitor) == feed and not head.state.roster.ended:
+    while head.position.n(feed) <= after and feed_of(head, visitor) == feed and not _is_over(head, linger):
         changed = await follower.next_change()
         if changed is None:
             break
@@ -58,14 +69,20 @@ async def long_poll(
 
 
 async def follow_table(
-    app: App, follower: Follower, visitor: Visitor, table_id: str, after: int, views: Views
+    app: App,
+    follower: Follower,
+    visitor: Visitor,
+    table_id: str,
+    after: int,
+    views: Views,
+    linger: bool = False,
 ) -> AsyncIterator[list[Frame]] | None:
     """None if the table has ended and the reader has all of it."""
     head = await visit(app, table_id, visitor)
-    if head.state.roster.ended and after >= head.position.n(feed_of(head, visitor)):
+    if _is_over(head, linger) and after >= head.position.n(feed_of(head, visitor)):
         return None
     withheld = {} if views == "never" else await withheld_from(app, visitor.grant)
-    return follow(follower, _TableFeed(app, visitor, head, after, views, withheld))
+    return follow(follower, _TableFeed(app, visitor, head, after, views, withheld, linger))
 
 
 class _TableFeed(LiveFeed):
@@ -79,6 +96,7 @@ class _TableFeed(LiveFeed):
         after: int,
         views: Views,
         withheld: dict[str, object],
+        linger: bool,
     ) -> None:
         self._app = app
         self._visitor = visitor
@@ -88,6 +106,7 @@ class _TableFeed(LiveFeed):
         self._after = min(after, head.position.n(self._feed))
         self._views = views
         self._withheld = withheld
+        self._linger = linger
         self._viewed = -1
 
     async def read(self, changed: dict[str, int]) -> list[Frame]:
@@ -106,11 +125,11 @@ class _TableFeed(LiveFeed):
             self._after = events[-1].n
             frames = [Frame(str(event.n), event) for event in events]
         self.behind = self._after < last
-        self.ended = not self.behind and head.state.roster.ended
+        self.ended = not self.behind and _is_over(head, self._linger)
         # A view follows only her own feed, so a hidden event sends none.
         if self._views != "never" and not self.behind and self._viewed < last:
             self._viewed = last
-            if self._views == "always" or self.ended or feed in awaited(head.state):
+            if self._views == "always" or head.state.roster.ended or feed in awaited(head.state):
                 view = await view_of(self._app, head, self._visitor.viewer)
                 frames.append(Frame(str(last), replace(view, **self._withheld), "view"))
         return frames

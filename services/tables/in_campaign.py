@@ -8,7 +8,7 @@ from domain.campaign.commands import FollowTable
 from domain.campaign.decision import CampaignDecision
 from domain.campaign.tables import follow
 from domain.kernel.refusal import Refused
-from domain.table.commands import Sit
+from domain.table.commands import PassSeat, Reassign, Sit
 from domain.table.state import Table
 from infra.postgres import streams
 from infra.postgres.appends import Conflict
@@ -37,6 +37,14 @@ async def with_character(app: App, table: Table, player: str, command: Sit, char
     return replace(command, name=command.name or character.name, sheet=CAREERS.as_sheet(character.career))
 
 
+async def with_authority(app: App, table: Table, player: str, command: PassSeat) -> PassSeat | Reassign:
+    """A game master of the campaign needs no other player's consent, though she must give the same notice."""
+    if not table.setup.campaign or command.seat in (None, table.roster.viewer(player).seat):
+        return command
+    head = await app.campaigns.fresh(table.setup.campaign)
+    return Reassign(command.to, command.seat or 0) if head and head.state.is_master(player) else command
+
+
 async def follow_unless_stale(app: App, decision: CampaignDecision, change: Change[Table]) -> None:
     """The campaign was read after the table. If the table has moved on since, the two need not agree."""
     table_id, before = change.append.stream, change.before
@@ -47,7 +55,9 @@ async def follow_unless_stale(app: App, decision: CampaignDecision, change: Chan
     follow(decision, table_id, before.state if before else None, change.state)
 
 
-async def commit_with_campaign(app: App, campaign_id: str, change: Change[Table]) -> Stored[Table]:
+async def commit_with_campaign(
+    app: App, campaign_id: str, change: Change[Table], *others: Change[Table]
+) -> Stored[Table]:
     """Stores a table's change and all that it does to its campaign, or neither: a game pays once."""
     append = change.append
     async with app.campaigns.lock(campaign_id):
@@ -65,4 +75,4 @@ async def commit_with_campaign(app: App, campaign_id: str, change: Change[Table]
         await follow_unless_stale(app, decision, change)
         command = FollowTable(append.stream)
         followed = campaign_change(app.campaigns, campaign_id, head, decision, append.player, command)
-        return await app.store.commit(change, followed)
+        return await app.store.commit(change, followed, *others)

@@ -35,6 +35,7 @@ def store(
     actor: Actor,
     command: Command,
     request: RequestKey | None = None,
+    alongside: tuple[Change[Table], ...] = (),
 ) -> Awaitable[Stored[Table]]:
     """Raises `Conflict` unless the table is still as in `before`, or does not yet exist without it.
 
@@ -46,5 +47,5 @@ def store(
     table, campaign_id = change.state, change.state.setup.campaign
     # Without projections the roster is as it was, and only the roster concerns a campaign.
     if campaign_id and change.projections and concerns_campaign(before.state if before else None, table):
-        return commit_with_campaign(app, campaign_id, change)
-    return app.store.commit(change)
+        return commit_with_campaign(app, campaign_id, change, *alongside)
+    return app.store.commit(change, *alongside)

@@ -30,6 +30,7 @@ class Cain(Game[State, View, Options]):
         "Executioners hunt an anomaly born of trauma, while an Admin keeps its secrets and the clocks run."
     )
     rules_version = 1
+    missed_turn = "If your time runs out, you give the answer that costs you least, or lose your turn."
     schema_prefix = "Cain"
     roles = (Role(ADMIN, 1, 1, ("The Admin",)), Role(EXECUTIONER, 1, MOST_EXECUTIONERS, _CALL_SIGNS))
     commands = COMMANDS
@@ -52,6 +53,8 @@ class Cain(Game[State, View, Options]):
     awaited = staticmethod(waiting.awaited)
     deadlines = staticmethod(waiting.deadlines)
     expire = staticmethod(waiting.expire)
+    has_default = staticmethod(waiting.has_default)
+    play_default = staticmethod(waiting.play_default)
     postpone_secret = staticmethod(clocks.postpone_secret)
     outcome = staticmethod(scenes.outcome)
     close = staticmethod(scenes.close)

@@ -9,9 +9,10 @@ from domain.games.run_nun_run.state import State
 from domain.games.run_nun_run.terms import MOST_NUNS, Rules
 from domain.games.run_nun_run.view import View, view
 from domain.kernel.actions import Action
-from domain.kernel.clock import Clock
+from domain.kernel.clock import Clock, Deadline
 from domain.kernel.game import Chance, Game, Role, Viewer
 from domain.kernel.messages import Command
+from domain.kernel.play import Play
 
 _SISTERS = ("Agnes", "Brigid", "Clare", "Dolores", "Eugenia", "Felicity", "Gertrude", "Hildegard")
 
@@ -23,6 +24,7 @@ class RunNunRun(Game[State, View, Options]):
     summary = "Nuns flee a crime that they piece together as they run, with help from Above or Below."
     rules_version = 2
     rules_changes = "Once any nun's running is over, every missed roll counts toward being caught."
+    missed_turn = "If your time runs out you lose that roll, and three such misses in a row get you caught."
     schema_prefix = "Rnr"
     roles = (Role("nun", 1, MOST_NUNS, tuple(f"Sister {name}" for name in _SISTERS), has_bot=True),)
     commands = COMMANDS
@@ -45,6 +47,9 @@ class RunNunRun(Game[State, View, Options]):
 
     def awaited(self, state: State) -> Collection[int]:
         return [nun.seat for nun in state.nuns if nun.question is not None]
+
+    def play_default(self, play: Play[State], viewer: Viewer, options: Options) -> None:
+        self.expire(play, Deadline(play.now, play.now, (viewer.seat,)))
 
     def view(self, state: State, viewer: Viewer, clock: Clock) -> View:
         return view(state)

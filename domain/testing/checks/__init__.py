@@ -3,4 +3,6 @@
 import pytest
 
 # Before they are imported, so that a failed assertion shows its values.
-pytest.register_assert_rewrite(*(f"{__name__}.{name}" for name in ("play", "secrets", "storage", "types")))
+pytest.register_assert_rewrite(
+    *(f"{__name__}.{name}" for name in ("absence", "play", "secrets", "storage", "types"))
+)

@@ -95,6 +95,7 @@ def test_without_its_holder_a_seat_passes_only_if_every_other_player_agrees():
     table = playing()
     table.send(2, c.PassSeat("heir", 1))
     table.send(3, c.PassSeat("another", 1))
+    table.advance(24 * 3600)
     with refused("no-consent"):
         table.send("heir", c.TakeSeat(1))
     table.send(3, c.PassSeat("heir", 1))

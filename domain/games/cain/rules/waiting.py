@@ -11,6 +11,7 @@ from domain.games.cain.rules.checks import Hunt
 from domain.games.cain.state import State, Wait
 from domain.kernel.audience import PUBLIC
 from domain.kernel.clock import Deadline
+from domain.kernel.game import Viewer
 from domain.kernel.refusal import Refused
 
 
@@ -40,6 +41,16 @@ def expire(play: Hunt, deadline: Deadline) -> None:
     else:
         timers = state.timers if deadline.audience == PUBLIC else state.secrets.timers
         clocks.tick(play, next(timer.tag for timer in timers if timer.due == deadline.at))
+    carry_on(play)
+
+
+def has_default(state: State, seat: int) -> bool:
+    """What happens next in the story is the Admin's to say, and has no default."""
+    return any(wait.seat == seat for wait in state.waits)
+
+
+def play_default(play: Hunt, viewer: Viewer, options: c.Options) -> None:
+    _default(play, next(wait for wait in play.state.waits if wait.seat == viewer.seat), None)
     carry_on(play)
 
 
