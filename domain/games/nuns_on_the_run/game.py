@@ -33,6 +33,7 @@ class NunsOnTheRun(Game[State, View, Options]):
         "The numbers follow the count of novices, a runner's noise carries further, the abbey's wishes lie "
         "elsewhere, and events and logs give their causes."
     )
+    missed_turn = "If your time runs out, a novice stands still and a guard walks on along her patrol."
     schema_prefix = "Notr"
     roles = (
         Role("novice", 1, MOST_NOVICES, tuple(f"Novice {name}" for name in _NOVICES), has_bot=True),
@@ -50,6 +51,7 @@ class NunsOnTheRun(Game[State, View, Options]):
     awaited = staticmethod(rules.awaited)
     deadlines = staticmethod(rules.deadlines)
     expire = staticmethod(rules.expire)
+    play_default = staticmethod(rules.play_default)
     close = staticmethod(rules.close)
     outcome = staticmethod(rules.outcome)
     rules = Rules()

@@ -15,7 +15,7 @@ from domain.games.nuns_on_the_run.terms import BLESSING_DECK, LAST_TURN, Victory
 from domain.games.nuns_on_the_run.versions import explained
 from domain.kernel.audience import PUBLIC, only
 from domain.kernel.clock import Deadline
-from domain.kernel.game import Outcome
+from domain.kernel.game import Outcome, Viewer
 from domain.kernel.messages import Command, SeatNames
 from domain.kernel.numbers import counted
 from domain.kernel.play import Play
@@ -89,6 +89,16 @@ def expire(play: Play[State], deadline: Deadline) -> None:
     else:
         for guard in play.state.guards:
             if not guard.moved:
+                guards.walk_on(play, guard)
+    _move_on(play)
+
+
+def play_default(play: Play[State], viewer: Viewer, options: Options) -> None:
+    if play.state.phase == "novices":
+        novices.submit(play, viewer.seat, Move("stand", ()))
+    else:
+        for guard in play.state.guards:
+            if guard.seat == viewer.seat and not guard.moved:
                 guards.walk_on(play, guard)
     _move_on(play)
 
