@@ -1,58 +1,88 @@
-"""Foundry's server, as far as the module needs it: a chat log and a socket that all tabs share."""
+"""Foundry's server, as far as the module needs it: its files, a chat log, user flags and a shared socket."""
 
-import time
+import io
+import json
+import re
+import shutil
+import threading
+import zipfile
+from contextlib import suppress
 from pathlib import Path
+from urllib.parse import urlencode
+
+from tests.support.other_origin import Files
+from tests.support.servers import eventually
 
 STAND_IN = Path(__file__).with_name("foundry_stand_in.html")
 
 
+class FoundryFiles(Files):
+    def do_POST(self):
+        request = json.loads(self.rfile.read(int(self.headers["content-length"])))
+        answer = getattr(self.server.world, f"_{self.path.removeprefix('/world/')}")(**request)
+        with suppress(ConnectionError):
+            self.send_response(409 if answer is None else 200)
+            self.end_headers()
+            self.wfile.write(json.dumps(answer).encode())
+
+    def end_headers(self):
+        self.send_header("Cache-Control", "no-store")
+        super().end_headers()
+
+
 class World:
-    def __init__(self, browser, origin):
-        self.browser, self.origin = browser, origin
-        self.tabs, self.errors = [], []
-        # Unlike Foundry, it keeps a message whose id it has already, so that a failed election shows.
-        self.messages, self.options, self.broadcast = [], [], []
-        self._undelivered = []
+    """`collisions` are messages that it refused for a known id, which shows a failed election."""
 
-    def open(self, user, *, gm=False, generation=13, beside=None):
-        """A tab in a new browser, or in the same one as `beside`."""
-        tab = (beside.context if beside else self.browser.new_context()).new_page()
-        tab.on("pageerror", lambda error: self.errors.append(error))
-        me = {"user": user, "isGM": gm, "generation": generation}
-        tab.expose_function("join", lambda: self._join(tab, me))
-        tab.expose_function("toOthers", lambda channel, data: self._emit(tab, channel, data))
-        tab.expose_function("createMessage", self._create)
-        tab.goto(self.origin)
-        tab.locator(".vespers-panel").wait_for()
-        return tab
+    def __init__(self, origin, folder):
+        self.origin, self.folder = origin, folder
+        self.messages, self.options, self.collisions, self.flags, self.broadcast = [], [], [], [], []
+        self._changed = threading.Condition()
+        shutil.copy(STAND_IN, folder / "index.html")
 
-    def close(self, tab):
-        self.tabs.remove(tab)
-        tab.close()
+    def install(self, packed):
+        shutil.rmtree(self.folder / "vespers", ignore_errors=True)
+        zipfile.ZipFile(io.BytesIO(packed)).extractall(self.folder / "vespers")
 
-    def _join(self, tab, me):
-        self.tabs.append(tab)
-        return me | {"messages": self.messages}
+    def address(self, user, gm=False, generation=13):
+        return f"{self.origin}/?{urlencode({'user': user, 'gm': gm, 'generation': generation})}"
 
-    def _emit(self, sender, channel, data):
-        self.broadcast.append(data)
-        self._undelivered += [(tab, channel, data) for tab in self.tabs if tab is not sender]
+    def _join(self, tab):
+        with self._changed:
+            return {"messages": list(self.messages), "heard": len(self.broadcast)}
 
-    def _create(self, message, options):
-        self.messages.append(message)
-        self.options.append(options)
-        self._undelivered += [(tab, "created", message) for tab in self.tabs]
+    def _emit(self, tab, channel, data):
+        with self._changed:
+            self.broadcast.append({"from": tab, "channel": channel, "data": data})
+            self._changed.notify_all()
+        return {}
 
-    def until(self, condition):
-        """Runs the world, which stands still otherwise."""
-        deadline = time.monotonic() + 60
-        while self._undelivered or not condition():
-            assert time.monotonic() < deadline and not self.errors, self.errors
-            self.tabs[0].wait_for_timeout(10)
-            batch, self._undelivered = self._undelivered, []
-            for tab in self.tabs:
-                if heard := [[channel, data] for to, channel, data in batch if to is tab]:
-                    tab.evaluate("(heard) => heard.forEach((one) => window.hear(...one))", heard)
+    def _hear(self, tab, heard):
+        with self._changed:
+            self._changed.wait_for(lambda: len(self.broadcast) > heard, 2)
+            return self.broadcast[heard:]
+
+    def _create(self, tab, message, options):
+        with self._changed:
+            if not re.fullmatch(r"[A-Za-z0-9]{16}", message["_id"]):
+                return None
+            if any(known["_id"] == message["_id"] for known in self.messages):
+                return self.collisions.append(message)
+            self.messages.append(message)
+            self.options.append(options)
+            return self._emit(None, "created", message)
+
+    def _flag(self, tab, **flag):
+        self.flags.append(flag)
+        return {}
 
     def posted(self):
         return [message["flags"]["vespers"]["public_n"] for message in self.messages]
+
+    def has_posted(self, public):
+        """Waits for the last of these events, and checks that chat has each of them once, in order."""
+        eventually(lambda: public[-1]["public_n"] in self.posted())
+        assert self.posted() == [event["public_n"] for event in public]
+
+    def shared(self):
+        """All that Foundry has sent to every player."""
+        return json.dumps([self.flags, self.broadcast], ensure_ascii=False)

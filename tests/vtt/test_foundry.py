@@ -1,21 +1,22 @@
 import io
 import json
 import re
-import shutil
 import zipfile
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
-from domain.games import GAMES
 from tests.support.accounts import approve, done
-from tests.support.campaigns import Member
 from tests.support.client import Client, ok, problem, seated_table
-from tests.support.other_origin import serving
-from tests.vtt.foundry_world import STAND_IN, World
+from tests.support.servers import eventually
+from tests.vtt.hosting import private_events, public_events
+from tests.web.test_notr_page import awaited, click_a_path, confirm
+from tests.web.test_run_nun_run_page import decide
 
 HOSTILE = "<img src=x onerror=alert(1)> [[/r 1d6]] @UUID[Macro.x] &Reference[y]"
-PATIENTLY = {"timeout": 60_000}
+# The module of 0.1.0, less the address that the server writes into it.
+RELEASED = Path(__file__).with_name("released_module.zip")
 
 
 def download(url):
@@ -23,22 +24,8 @@ def download(url):
     return manifest, zipfile.ZipFile(io.BytesIO(Client(url).get("/foundry/vespers.zip").content))
 
 
-@pytest.fixture
-def world(deploy, browser, tmp_path):
-    with serving(tmp_path) as origin:
-        world = World(browser, origin)
-        world.server = deploy(workers=0, env={"VESPERS_CORS_ORIGINS": origin})
-        download(world.server.url)[1].extractall(tmp_path / "vespers")
-        shutil.copy(STAND_IN, tmp_path / "index.html")
-        yield world
-        assert not world.errors
-
-
-def pair(tab, player, **scope):
-    tab.get_by_role("button", name="Pair").click()
-    done(approve(player, tab.locator(".vespers-code").inner_text(), **scope))
-    tab.get_by_role("button", name="Unpair").wait_for()
-    return tab
+def press(guest, name):
+    guest.tab.get_by_role("button", name=name, exact=True).click()
 
 
 def test_the_manifest_leads_to_a_zip_that_holds_what_it_names(server):
@@ -46,6 +33,8 @@ def test_the_manifest_leads_to_a_zip_that_holds_what_it_names(server):
     assert manifest["download"] == f"{server.url}/foundry/vespers.zip"
     assert json.loads(archive.read("module.json")) == manifest
     assert {*manifest["esmodules"], *manifest["styles"]} <= {*archive.namelist()}
+    released = json.loads(zipfile.ZipFile(RELEASED).read("module.json"))
+    assert manifest["id"] == released["id"] and manifest["version"] > released["version"]
     problem(Client(server.url).get("/foundry/module.json", headers={"Host": 'x";alert(1)//'}), 400)
 
 
@@ -56,98 +45,131 @@ def test_the_public_url_overrides_the_requests_address(deploy):
 
 
 @pytest.mark.long
-def test_public_events_reach_chat_once_and_secrets_never(world, tmp_path):
-    table, (ada, bea, cat) = seated_table(world.server.url, ("nun",) * 3, name="<b>Compline</b>")
-
-    def public():
-        return [event for event in ada.events(table) if event["public_n"]]
+def test_public_events_reach_chat_once_whoever_is_there(hosts, world, in_foundry):
+    table, (ada, bea, cat) = seated_table(hosts.url, ("nun",) * 3)
 
     def caught_up():
-        wanted = [event["public_n"] for event in public()]
-        world.until(lambda: wanted[-1] in world.posted())
-        assert world.posted() == wanted
+        world.has_posted(public_events(ada, table))
 
-    first = pair(world.open("ada", gm=True), ada, table=table["id"])
+    first = in_foundry("ada", gm=True).pair(ada, table=table["id"])
     caught_up()
-    second = world.open("ada", gm=True, beside=first)
-    other_gm = pair(world.open("bea", gm=True, generation=14), bea, table=table["id"])
-    player = pair(world.open("cat", generation=14), cat, table=table["id"])
+    second = in_foundry("ada", gm=True, beside=first, opens=False)
+    other_gm = in_foundry("bea", gm=True, generation=14).pair(bea, table=table["id"])
+    player = in_foundry("cat", generation=14).pair(cat, table=table["id"])
+    press(player, "Close window")
 
-    first.get_by_label("What do you try?").first.fill("Half a thought")
     bea.send(table, "table.say", text="the key is under the font", to=1)
     bea.send(table, "table.say", text=HOSTILE)
+    assert decide(first)
     caught_up()
-    expect(first.locator(".vespers-log")).to_contain_text("the key is under the font", **PATIENTLY)
-    expect(player.locator(".vespers-log")).to_contain_text(HOSTILE, **PATIENTLY)
-    expect(first.get_by_label("What do you try?").first).to_have_value("Half a thought")
-    assert "under the font" not in player.content()
-    assert first.locator("img").count() == first.locator("h2 b").count() == 0
-    said = first.locator("#chat li").last.inner_text()
+    expect(first.page.get_by_role("log")).to_contain_text("the key is under the font")
+    said = first.tab.locator("#chat li", has_text="onerror").inner_text()
     assert HOSTILE in said.replace("\u2060", "") and not re.search(r"\[\[|[@&]\w+\[", said)
-
-    first.get_by_label("What do you try?").first.press("Enter")
-    world.until(lambda: any(event["rolls"] for event in public()))
-    caught_up()
-    rolled = next(event for event in public() if event["rolls"])
-    assert "Half a thought" in json.dumps(public())
+    assert first.tab.locator("img").count() == 0
+    rolled = next(event for event in public_events(ada, table) if event["rolls"])
     roll = world.messages[rolled["public_n"] - 1]["rolls"][0]
     assert [die["result"] for die in roll["terms"][0]["results"]] == rolled["rolls"][0]["dice"]
     assert roll["evaluated"] and roll["total"] == sum(rolled["rolls"][0]["dice"])
-    first.screenshot(path=tmp_path / "panel.png", full_page=True)
+    first.gave_nothing_away(private_events(ada, table))
 
-    for tab in (first, second, other_gm):
-        world.close(tab)
-    world.server.apis[0].kill()
-    expect(player.get_by_role("alert")).to_contain_text("No answer", **PATIENTLY)
-    player.context.set_offline(True)
-    world.server.apis[0].start()
+    # With no GM, a closed window, and a server that was away.
+    for gone in (first, second, other_gm):
+        gone.tab.close()
+    hosts.server.apis[0].kill()
+    player.tab.context.set_offline(True)
+    hosts.server.apis[0].start()
+    eventually(hosts.server.apis[0].ready)
     for number in range(3):
         bea.send(table, "table.say", text=f"While you were away, {number}")
-    player.context.set_offline(False)
+    player.tab.context.set_offline(False)
     caught_up()
-    expect(player.get_by_role("alert")).to_have_count(0, **PATIENTLY)
+    player.errors[:] = [error for error in player.errors if not error.startswith("Failed to load resource")]
 
-    assert all(re.fullmatch(r"[A-Za-z0-9]{16}", message["_id"]) for message in world.messages)
+    assert world.collisions == []
     assert world.options[0] == {"keepId": True, "rollMode": "publicroll"}
     assert world.options[-1] == {"keepId": True, "messageMode": "public"}
-    shared = json.dumps([world.messages, world.broadcast])
-    assert "under the font" not in shared and "vsp_" not in shared
+    assert "under the font" not in world.shared() and "vsp_" not in world.shared()
 
+    eventually(lambda: str(world.posted()[-1]) in player.tab.evaluate("localStorage['vespers.posted']"))
+    player.tab.goto("about:blank")
     world.messages.clear()
-    returned = world.open("cat", beside=player)
-    world.close(player)
     bea.send(table, "table.say", text="After the chat was cleared")
-    world.until(world.posted)
-    assert world.posted() == [public()[-1]["public_n"]]
-
-    done(cat.request("DELETE", f"/v1/tokens/{ok(cat.get('/v1/tokens'))['items'][0]['id']}"))
-    returned.get_by_role("button", name="Pair", exact=True).wait_for()
+    in_foundry("cat", beside=player, opens=False)
+    world.has_posted(public_events(ada, table)[-1:])
 
 
 @pytest.mark.long
-def test_a_campaigns_pairing_sends_each_games_first_form_as_it_is_offered(world, tmp_path):
-    owner = Member.found(world.server.url)
-    tab = pair(world.open("owner"), owner, campaign=owner.campaign)
-    for game in GAMES.values():
-        table = owner.lay(game.id, name=game.title, seed="forms")
-        roles = [role.id for role in game.roles for _ in range(role.fewest)]
-        players = [owner, *(owner.invite(f"Guest {game.id} {n}") for n in range(1, len(roles)))]
-        for player, role in zip(players, sorted(roles, reverse=True), strict=True):
-            player.seat(table, role)
-        owner.send(table, "table.start")
-        tab.get_by_role("button", name="Refresh").click()
-        tab.get_by_role("button", name=game.title).click()
-        offered = owner.view(table)["actions"][0]["command"]
-        form = tab.locator(".vespers-panel form").first
-        form.wait_for()
-        tab.screenshot(path=tmp_path / f"{game.id}.png", full_page=True)
-        with tab.expect_response(
-            lambda r: r.url.endswith("/commands") and r.request.method == "POST"
-        ) as sent:
-            form.get_by_role("button").click()
-        assert sent.value.status == 200, sent.value.text()
-        assert {name: sent.value.request.post_data_json[name] for name in offered} == offered
-        tab.get_by_role("button", name="Another table").click()
-    tab.get_by_role("button", name="Unpair").click()
-    tab.get_by_role("button", name="Pair", exact=True).wait_for()
-    assert len(ok(owner.get("/v1/tokens"))["items"]) == 1
+def test_the_button_shows_her_turn_and_the_window_survives_closing_and_detaching(hosts, world, in_foundry):
+    table, (ada, bea) = seated_table(hosts.url, ["novice", "guard"], "nuns-on-the-run", start=False)
+    guest = in_foundry("ada").pair(ada, table=table["id"])
+    button = guest.tab.locator("#controls button")
+    press(guest, "Close window")
+    ada.send(table, "table.start")
+    expect(button).to_have_text("Vespers: your turn")
+
+    guest.tab.evaluate("game.modules.get('vespers').api.open()")
+    guest.enter().sees("Your turn")
+    with guest.tab.expect_popup() as detached:
+        press(guest, "Detach")
+    guest.enter(detached.value).sees("Your turn")
+    while awaited(view := ada.view(table)):
+        click_a_path(guest, view)
+        confirm(guest)
+    expect(button).to_have_text("Vespers")
+    world.has_posted(public_events(bea, table))
+
+    someone_else = in_foundry("bea", beside=guest, opens=False)
+    someone_else.tab.evaluate("Hooks.call('chatMessage', null, '/vespers')")
+    someone_else.enter().sees("Pair with Vespers")
+
+
+@pytest.mark.long
+def test_the_released_module_still_plays_and_its_upgrade_revokes_and_erases_its_token(
+    hosts, world, in_foundry
+):
+    table, (ada, _) = seated_table(hosts.url)
+    world.install(RELEASED.read_bytes())
+    (world.folder / "vespers/scripts/server.js").write_text(f'export const SERVER = "{hosts.url}";')
+    guest = in_foundry("ada", opens=False)
+    press(guest, "Vespers")
+    press(guest, "Pair")
+    done(approve(ada, guest.tab.locator(".vespers-code").inner_text(), table=table["id"]))
+    guest.tab.get_by_label("What do you try?").first.press("Enter")
+    expect(guest.tab.locator(".vespers-log")).to_contain_text("rolls")
+    world.has_posted(public_events(ada, table))
+    leaked = Client(hosts.url, re.search(r"vsp_[\w-]+", world.shared())[0])
+    ok(leaked.get("/v1/me"))
+
+    world.install(Client(hosts.url).get("/foundry/vespers.zip").content)
+    with guest.failing_requests():
+        guest.tab.reload()
+        expect(guest.tab.locator("#notifications")).to_contain_text("pair again")
+        guest.tab.wait_for_function("() => localStorage['vespers.pairings'] === '{}'")
+        problem(leaked.get("/v1/me"), 401)
+        guest.enter().pair(ada, table=table["id"])
+    ada.send(table, "table.say", text="Back again")
+    world.has_posted(public_events(ada, table))
+    guest.gave_nothing_away([])
+
+
+@pytest.mark.long
+def test_the_window_says_when_vespers_does_not_answer_and_tries_again(hosts, world, guest):
+    one = guest()
+    one.tab.clock.install()
+    one.tab.route(f"{hosts.url}/embed?*", lambda route: route.abort())
+    one.tab.goto(world.address("ada"))
+    press(one, "Vespers")
+    alert = one.tab.get_by_role("alert")
+
+    def later(condition):
+        eventually(lambda: one.tab.clock.fast_forward(15_000) or one.tab.wait_for_timeout(500) or condition())
+
+    later(alert.count)
+    assert f"{world.origin} in VESPERS_FRAME_ORIGINS" in alert.inner_text()
+    one.tab.unroute_all()
+    with one.tab.expect_request(f"{hosts.url}/embed?*"):
+        one.tab.wait_for_timeout(500)
+        one.tab.clock.fast_forward(15_000)
+    one.enter().sees("Pair with Vespers")
+    expect(alert).to_have_count(0)
+    one.errors.clear()

@@ -24,7 +24,7 @@ def manifest(server: str) -> dict[str, Any]:
 def packed(server: str) -> bytes:
     files = {path.relative_to(_FOLDER).as_posix(): path.read_bytes() for path in _FOLDER.rglob("*.*")}
     files["module.json"] = json.format(json.encode(manifest(server)))
-    # In the code, not in a world setting, which a GM could point at a server that collects tokens.
+    # In the code, not in a world setting, which a GM could point at a page that imitates Vespers.
     files["scripts/server.js"] = b"export const SERVER = %s;\n" % json.encode(server)
     archive = io.BytesIO()
     with zipfile.ZipFile(archive, "w") as writer:

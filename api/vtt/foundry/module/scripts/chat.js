@@ -1,5 +1,4 @@
 // A public event as a Foundry chat message.
-import { h } from "./dom.js";
 import { MODULE } from "./store.js";
 
 const WORD_JOINER = "\u2060";
@@ -31,7 +30,8 @@ export function lastPosted(table) {
 }
 
 export function post(event) {
-  const html = h("span", { className: "vespers-text" }, inert(event.text)).outerHTML;
+  const span = document.createElement("span");
+  const html = Object.assign(span, { className: "vespers-text", textContent: inert(event.text) }).outerHTML;
   const rolls = event.rolls.filter((roll) => roll.dice.length).map(finishedRoll);
   const message = {
     _id: messageId(event),

@@ -1,37 +1,54 @@
-import { Content } from "./content.js";
-import { hearClaims } from "./relay.js";
-import { Session } from "./session.js";
+import { Frame } from "./frame.js";
+import { hearClaims, relay } from "./relay.js";
 import { MODULE, registerStore } from "./store.js";
+import { askToPairAgain, eraseOldTokens, oldTokens } from "./upgrade.js";
 
 const ICON = "fa-solid fa-church";
+const IDLE = { title: "Vespers", icon: ICON };
+const AWAITED = { title: "Vespers: your turn", icon: "fa-solid fa-bell vespers-awaited" };
 
-const session = new Session();
+let look = IDLE;
 
-class Panel extends foundry.applications.api.ApplicationV2 {
+const frame = new Frame((message) => {
+  if (message.type === "events") relay(message.table, message.events);
+  else if (message.type === "revoked") eraseOldTokens();
+  else if (message.type === "state") {
+    const tokens = oldTokens();
+    if (tokens.length) frame.send("revoke", { tokens });
+    dressButton(message.awaited ? AWAITED : IDLE);
+  }
+});
+
+function dressButton(wanted) {
+  if (look === wanted) return;
+  look = wanted;
+  ui.controls.render({ reset: true });
+}
+
+class TableWindow extends foundry.applications.api.ApplicationV2 {
   static DEFAULT_OPTIONS = {
     id: "vespers-panel",
     classes: ["vespers"],
     window: { title: "Vespers", icon: ICON, resizable: true },
-    position: { width: 420, height: 680 },
+    position: { width: 520, height: 720 },
   };
 
-  #content = new Content(session);
-
   async _renderHTML() {
-    return this.#content;
+    return frame;
   }
 
-  // Building moves the forms that are kept, so it happens here, where focus and scroll can be put back.
-  _replaceHTML(content, frame) {
-    const [focused, scrolled] = [frame.ownerDocument.activeElement, frame.scrollTop];
-    frame.replaceChildren(content.build());
-    if (frame.contains(focused)) focused.focus({ preventScroll: true });
-    frame.scrollTop = scrolled;
+  _replaceHTML(rendered, content) {
+    rendered.show(content);
+  }
+
+  _onClose(options) {
+    super._onClose(options);
+    frame.hide();
   }
 }
 
-let panel;
-const open = () => (panel ??= new Panel()).render({ force: true });
+let tableWindow;
+const open = () => (tableWindow ??= new TableWindow()).render({ force: true });
 
 Hooks.once("init", () => {
   registerStore();
@@ -41,10 +58,10 @@ Hooks.once("init", () => {
 Hooks.on("getSceneControlButtons", (controls) => {
   const { tools } = controls.tokens;
   const order = Object.keys(tools).length;
-  tools[MODULE] = { name: MODULE, title: "Vespers", icon: ICON, order, button: true, onChange: open };
+  tools[MODULE] = { name: MODULE, ...look, order, button: true, onChange: open };
 });
 
-// The scene controls are idle in a world without a scene, so the panel also has a chat command.
+// The scene controls are idle in a world without a scene, so the window also has a chat command.
 Hooks.on("chatMessage", (log, message) => {
   if (!/^(<p>)?\/vespers\s*(<\/p>)?$/.test(message.trim())) return true;
   open();
@@ -53,6 +70,6 @@ Hooks.on("chatMessage", (log, message) => {
 
 Hooks.once("ready", () => {
   hearClaims();
-  session.onChange = () => panel?.rendered && panel.render();
-  session.resume();
+  if (askToPairAgain()) open();
+  else if (!tableWindow) frame.hide();
 });

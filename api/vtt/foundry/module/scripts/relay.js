@@ -1,39 +1,45 @@
 // Posts a table's public events to chat, once. Any paired tab can: no GM is needed.
 // A tab with something to post claims the table over Foundry's socket. It yields to a claim that it has
 // heard already, and among claims that cross the lowest id wins. Claims lapse, so a closed tab blocks nobody.
-import { randomId, sleep } from "./api.js";
 import { lastPosted, post } from "./chat.js";
 import { MODULE, saveCursor, savedCursor } from "./store.js";
 
 const CHANNEL = `module.${MODULE}`;
 const CROSSING_MS = 400;
 const LAPSE_MS = 3000;
-const TAB = randomId();
+// crypto.randomUUID is missing on plain HTTP, where many Foundry servers run.
+const TAB = crypto.getRandomValues(new Uint32Array(4)).join("-");
 
 const claims = new Map();
+const relays = new Map();
+
+const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+
+/** A frame that loads again sends all the events again, and those already posted are dropped. */
+export function relay(table, events) {
+  if (!relays.has(table)) relays.set(table, new Relay(table));
+  relays.get(table).offer(events);
+}
 
 export function hearClaims() {
   game.socket.on(CHANNEL, ({ table, tab }) => claims.set(tab, { table, tab, at: Date.now() }));
 }
 
-export class Relay {
+class Relay {
   #table;
-  #signal;
   #waiting = [];
   #busy = false;
   #wonAt = 0;
 
-  constructor(table, signal) {
+  constructor(table) {
     this.#table = table;
-    this.#signal = signal;
   }
 
-  /** Takes events of the user's own feed. Private ones cause nothing, not even a claim. */
   async offer(events) {
-    this.#waiting = this.#waiting.concat(events.filter((event) => event.public_n !== null));
+    this.#waiting = this.#waiting.concat(events);
     if (this.#busy) return;
     this.#busy = true;
-    while (!this.#signal.aborted && (await this.#next())) {
+    while (await this.#next()) {
       try {
         await this.#step();
       } catch (error) {
