@@ -8,8 +8,9 @@ import pytest
 
 from infra.embedded.address import Address
 from tests.support.browser import unavailable
-from tests.support.client import Client, ok
+from tests.support.client import Client, ok, seated_table
 from tests.support.servers import eventually
+from tests.vtt.hosting import Guest
 
 
 @pytest.fixture
@@ -47,3 +48,15 @@ def test_the_document_names_the_server_and_its_page_can_try_a_request(prefixed, 
     with page.expect_response(f"{prefixed}/v1/games") as tried:
         page.get_by_role("button", name="Execute").click()
     assert tried.value.status == 200
+
+
+@pytest.mark.long
+def test_embed_pairs_and_plays_at_the_address_that_owlbear_is_given(prefixed, browser):
+    table, (ada, _) = seated_table(prefixed)
+    popover = ok(Client(prefixed).get("/owlbear/manifest.json"))["action"]["popover"]
+    guest = Guest(browser, prefixed).go(f"{popover}/?profile=x")
+    assert guest.page.url == f"{prefixed}/embed?profile=x"
+    guest.pair(ada, table=table["id"]).click("Roll the dice")
+    assert any(event["rolls"] for event in ada.events(table))
+    link = guest.page.get_by_role("link", name="Open in Vespers").evaluate("link => link.href")
+    assert (link, guest.errors) == (f"{prefixed}/#/table/{table['id']}", [])

@@ -64,7 +64,12 @@ export function askToPair({ signal, title }, paired) {
   const waiting = ({ code, approve_url }) => [
     h("p.frame-code.parchment", code),
     h("a.button.primary", { href: approve_url }, "Approve this code in Vespers"),
-    copyField("approval", "Approval address", approve_url, "If no tab opens, go there on any device."),
+    copyField(
+      "approval",
+      "Approval address",
+      approve_url,
+      `If no tab opens, go to ${approve_url} where you play Vespers.`,
+    ),
     h("div", button("Cancel", { class: "quiet", onclick: () => withdraw() })),
   ];
   const invitation = () => [

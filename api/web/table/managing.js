@@ -1,7 +1,8 @@
 // Votes, pauses, passing a seat and leaving.
 import { actionButton, offered } from "../lib/actions.js";
+import { address } from "../lib/api.js";
 import { h } from "../lib/dom.js";
-import { session } from "../lib/session.js";
+import { onlyWatching, session } from "../lib/session.js";
 import { listed } from "../lib/words.js";
 import { inviteLink } from "./gathering.js";
 
@@ -21,6 +22,7 @@ export function menu(table) {
       "div.row",
       actions.map((action) => actionButton(table, guarded(action, view))),
     ),
+    !onlyWatching() && sharedScreenLink(table),
     session.player &&
       h(
         "p",
@@ -31,6 +33,18 @@ export function menu(table) {
       !view.outcome &&
       h("p.hint", "To pass your seat on, have its next player join and watch."),
   ];
+}
+
+/** Without an invite to a private table, the screen has to pair. @param {Table} table */
+function sharedScreenLink({ view, invite }) {
+  const shown = view.visibility === "public" ? undefined : (view.invite ?? invite);
+  const table = view.visibility === "public" || shown ? view.id : undefined;
+  const { href } = address("/embed", { mode: "watch", table, invite: shown });
+  return h(
+    "p",
+    h("a", { href, target: "_blank" }, "Open for a shared screen or a stream"),
+    ", with no secrets.",
+  );
 }
 
 /** @param {Action} action @param {View} view @returns {Action} */
