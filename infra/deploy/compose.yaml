@@ -6,7 +6,15 @@ x-vespers: &vespers
   build:
     context: ../..
     dockerfile: infra/deploy/Dockerfile
+  # Any setting can go in .env, beside this file.
+  env_file: [{ path: .env, required: false }]
   environment:
+    # These are also taken from the shell.
+    VESPERS_PUBLIC_URL:
+    VESPERS_CORS_ORIGINS:
+    VESPERS_FRAME_ORIGINS:
+    VESPERS_METRICS_TOKEN:
+    VESPERS_REGISTRATION:
     VESPERS_DATABASE_URL: postgresql://vespers@postgres/vespers
     PGPASSWORD: ${POSTGRES_PASSWORD:?Set POSTGRES_PASSWORD}
     VESPERS_REDIS_URL: redis://redis:6379/0
@@ -54,7 +62,9 @@ services:
 
   nginx:
     image: nginx:1.28
-    volumes: [./nginx.conf:/etc/nginx/conf.d/default.conf:ro]
+    volumes:
+      - ./nginx-main.conf:/etc/nginx/nginx.conf:ro
+      - ./nginx.conf:/etc/nginx/conf.d/default.conf:ro
     ports: ["8000:80"]
     depends_on: [api]
     restart: unless-stopped

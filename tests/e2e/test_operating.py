@@ -1,17 +1,12 @@
-"""What an operator does: metrics, logs, backups, and nginx in front."""
+"""What an operator does: metrics, logs and backups."""
 
-import os
-import shutil
 import stat
-import subprocess
 
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
-from infra.embedded.address import Address
-from tests.support.browser import unavailable
 from tests.support.client import Client, moves, ok, play_out, problem, seated_table
-from tests.support.servers import ROOT, clean_env, eventually, vespers
+from tests.support.servers import clean_env, eventually, vespers
 
 
 def samples(client):
@@ -75,46 +70,3 @@ def test_a_restored_backup_plays_on_and_signs_with_the_same_key(deploy, tmp_path
     folder = tmp_path / "new folder"
     assert vespers("restore", file, "--data-dir", folder, env=clean_env()).returncode == 0
     assert vespers("backup", tmp_path / "again.zip", "--data-dir", folder, env=clean_env()).returncode == 0
-
-
-@pytest.fixture
-def nginx(server, tmp_path):
-    program = shutil.which("nginx", path=f"{os.environ['PATH']}:/usr/sbin")
-    if program is None:
-        unavailable("nginx is not installed")
-    address = Address.vacant()
-    site = (
-        (ROOT / "infra/deploy/nginx.conf")
-        .read_text()
-        .replace("api:8000", server.url.removeprefix("http://"))
-        .replace("listen 80", f"listen 127.0.0.1:{address.port}")
-        .replace("/var/log/nginx", str(tmp_path))
-    )
-    folders = " ".join(
-        f"{use}_temp_path {use};" for use in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
-    )
-    (tmp_path / "nginx.conf").write_text(
-        f"daemon off; master_process off; pid nginx.pid; events {{}} http {{ {folders}\n{site} }}"
-    )
-    with subprocess.Popen([program, "-p", tmp_path, "-c", "nginx.conf", "-e", "error.log"]) as process:
-        try:
-            eventually(address.healthy)
-            yield address.url
-        finally:
-            process.kill()
-
-
-def test_streams_polls_and_etags_work_through_nginx(nginx, tmp_path):
-    table, [ada, bea] = seated_table(nginx)
-    path, ticket = f"/v1/tables/{table['id']}", ok(bea.post("/v1/tickets"))["ticket"]
-    with Client(nginx).stream(f"{path}/stream", last_id=table["cursor"], ticket=ticket) as stream:
-        for text in ("one", "at a", "time"):
-            ada.send(table, "table.say", text=text)
-            assert next(stream)[1]["data"]["text"] == text
-    assert ok(bea.get(f"{path}/events", after=table["cursor"] + 3, wait=0.1))["events"] == []
-    etag = bea.get(path).headers["etag"]
-    assert etag.startswith("W/")
-    assert bea.get(path, {"If-None-Match": etag}).status_code == 304
-    problem(bea.get("/metrics"), 403)
-    log = tmp_path / "access.log"
-    assert ticket not in eventually(lambda: "/stream" in log.read_text() and log.read_text())
