@@ -18,6 +18,7 @@ class Settings(Struct, frozen=True, kw_only=True):
     redis_url: str
     host: str = "127.0.0.1"
     database_connections: Annotated[int, Meta(ge=2)] = 10
+    database_seconds: Annotated[int, Meta(ge=2, le=3600)] = 10
     cached_tables: Positive = 2000
     lobby_seconds: Positive = 7 * 24 * 3600
     trusted_proxies: str = "127.0.0.1"

@@ -17,11 +17,12 @@ from infra import ids
 from infra.background import repeat, running
 from infra.metrics import share_lateness
 from infra.postgres.appends import Appender
-from infra.postgres.database import QUERY_SECONDS, Database, connect
+from infra.postgres.database import Database, connect
 from infra.postgres.migrate import require_current
-from infra.postgres.uptime import BEAT_SECONDS, Uptime
+from infra.postgres.uptime import Uptime
+from infra.postgres.watch import Watch
 from infra.redis.changes import ChangeChannel
-from infra.redis.client import async_redis
+from infra.redis.client import async_redis, require_usable
 from infra.redis.rates import SETTLE_SECONDS, Rates
 from infra.settings import Settings
 from services.limits import Limits
@@ -51,21 +52,26 @@ class App:
     limits: Limits
     workshop: Workshop
     uptime: Uptime
+    watch: Watch
 
 
 @asynccontextmanager
 async def open_app(settings: Settings, *, serving: bool = False) -> AsyncIterator[App]:
     """`serving` is for API nodes, which have listeners to wake and whose absence is an outage."""
+    pooled = max(2, settings.database_connections - 1)  # The watch has the other.
     async with (
         aclosing(async_redis(settings.redis_url)) as redis,
-        connect(settings.database_url, settings.database_connections, QUERY_SECONDS) as database,
+        connect(settings.database_url, pooled, settings.database_seconds) as database,
     ):
         await require_current(database)
         namespace = f"vespers:{await database.fetchval('SELECT id FROM deployment')}"
+        await require_usable(redis, namespace)
         channel, rates = ChangeChannel(redis, namespace), Rates(redis, namespace)
         players = PlayerCache(database)
         wakeups = Wakeups(database, channel, players.forget)
         snapshots = Snapshots(database, packed, partial(unpacked, GAMES))
+        uptime = Uptime(database, serving=serving)
+        watch = Watch(database, settings.database_seconds, uptime.beat, wakeups.start_over)
         app = App(
             settings=settings,
             database=database,
@@ -80,19 +86,19 @@ async def open_app(settings: Settings, *, serving: bool = False) -> AsyncIterato
             wakeups=wakeups,
             limits=Limits(settings, rates),
             workshop=Workshop(settings),
-            uptime=Uptime(database, serving=serving),
+            uptime=uptime,
+            watch=watch,
         )
+        await watch.check()
         chores = [repeat(channel.send, PUBLISH_SECONDS), repeat(partial(share_lateness, redis, namespace), 1)]
         chores.append(repeat(Bulk(app.tables).shed, SHED_SECONDS))
         if serving:
-            await app.uptime.beat()
             chores += [
-                repeat(app.uptime.beat, BEAT_SECONDS),
                 repeat(partial(channel.listen, app.wakeups.heard), 0),
                 repeat(app.wakeups.sweep, SWEEP_SECONDS),
                 repeat(app.wakeups.heartbeat, HEARTBEAT_SECONDS),
                 repeat(rates.settle, SETTLE_SECONDS),
             ]
-        async with running(*chores):
+        async with running(watch.run(), *chores):
             yield app
         await channel.send_remaining()

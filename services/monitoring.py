@@ -73,5 +73,6 @@ async def exposition(app: App) -> bytes:
 
 
 async def require_ready(app: App) -> None:
-    """Raises `Unavailable` unless commands can be taken, which needs Postgres but not Redis."""
+    """Raises `Unavailable` unless a command can be stored, which needs Postgres but not Redis."""
+    app.watch.require_storing()
     await app.database.fetchval("SELECT 1")

@@ -8,7 +8,7 @@ import click
 
 from api.cli import commands
 from api.game_parts import modules_in
-from infra.errors import SetupError
+from infra.errors import SetupError, Unavailable, with_cause
 
 
 def _modules() -> dict[str, str]:
@@ -35,6 +35,8 @@ class _Subcommands(click.Group):
             return super().invoke(ctx)
         except SetupError as error:
             raise click.ClickException(str(error)) from error
+        except Unavailable as error:
+            raise click.ClickException(with_cause(error)) from error
 
 
 @click.group(cls=_Subcommands)

@@ -8,7 +8,6 @@ from typing import TypeVar
 import click
 
 from infra.embedded.database import database_url
-from infra.errors import Unavailable
 from infra.postgres.database import Database, connect
 from infra.postgres.migrate import require_current
 
@@ -24,12 +23,9 @@ data_dir_option = click.option(
 
 def on_database(data_dir: Path | None, work: Callable[[Database], Awaitable[T]]) -> T:
     async def connected(url: str) -> T:
-        async with connect(url) as database:
+        async with connect(url, beside_play=True) as database:
             await require_current(database)
             return await work(database)
 
-    try:
-        with database_url(data_dir) as url:
-            return asyncio.run(connected(url))
-    except Unavailable as error:
-        raise click.ClickException(str(error)) from error
+    with database_url(data_dir) as url:
+        return asyncio.run(connected(url))

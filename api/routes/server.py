@@ -29,7 +29,7 @@ class Health(Struct):
 async def ready(app: Services) -> Health:
     """Check readiness
 
-    200 once commands can be taken, which needs Postgres but not Redis.
+    200 while a command can be stored, which needs Postgres but not Redis.
     """
     await require_ready(app)
     return Health("ok", timestamp(now()))

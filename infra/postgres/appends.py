@@ -1,5 +1,7 @@
 """Writing to streams. Appends to different streams share a commit, and each wins or loses by itself."""
 
+import asyncio
+import time
 from collections.abc import Awaitable, Callable, Sequence
 from itertools import starmap
 from operator import attrgetter
@@ -11,9 +13,13 @@ from msgspec import Struct, json
 from domain.kernel.feed import Entry
 from infra import metrics
 from infra.postgres.batching import Batcher
-from infra.postgres.database import LOST, Connection, Database
+from infra.postgres.database import CANNOT_STORE, LOST, Connection, Database, Locked
 
 Write: TypeAlias = Callable[[Connection], Awaitable[object]]
+
+# An append that meets a lock lets go after this long, of its batch, its connection and its own locks.
+LOCK_MS = 25
+RETRY_SECONDS = 0.1
 
 
 class Conflict(Exception):
@@ -61,7 +67,7 @@ class _Row(Struct):
 # Both inserts hang on the compare-and-set, so a loser stores nothing. Whichever way the join runs, rows are
 # locked in the order of their ids, so that two nodes' batches cannot deadlock. A key is also
 # looked for in quotes, as `streams.command_with_key` explains.
-_APPEND = """
+_APPEND = f"""
 WITH won AS (
     UPDATE streams s SET version = a.version, due_at = a.due_at, awaited = a.awaited, leased_until = NULL
     FROM json_to_recordset($2) AS a (
@@ -69,7 +75,8 @@ WITH won AS (
         awaited bigint, at bigint, player text COLLATE "C", bot_seat smallint, body json,
         key text COLLATE "C", fingerprint text, entries json
     )
-    WHERE s.id = ANY($1) AND s.id = a.stream AND s.version = a.expected AND (
+    WHERE (SELECT set_config('lock_timeout', '{LOCK_MS}', true)) IS NOT NULL
+    AND s.id = ANY($1) AND s.id = a.stream AND s.version = a.expected AND (
         SELECT 1 FROM commands c
         WHERE c.stream = a.stream AND c.player = a.player AND c.idempotency_key = a.key
     ) IS NULL AND (
@@ -127,12 +134,12 @@ async def _winners(connection: Connection, appends: Sequence[Append]) -> set[int
 async def _commit(connection: Connection, batch: list[Append]) -> list[Exception | None]:
     try:
         won = await _winners(connection, batch)
-    except LOST:
+    except (*LOST, *CANNOT_STORE):
         raise
     except asyncpg.PostgresError as error:
         if len(batch) == 1:
-            return [error]
-        # One stream's bad data rolled back the batch. Alone, it fails only itself.
+            return [Locked() if isinstance(error, asyncpg.LockNotAvailableError) else error]
+        # One stream's lock or bad data rolled back the batch. Alone, it fails only itself.
         return [(await _commit(connection, [append]))[0] for append in batch]
     return [None if place in won else Conflict() for place in range(len(batch))]
 
@@ -140,11 +147,27 @@ async def _commit(connection: Connection, batch: list[Append]) -> list[Exception
 class Appender:
     def __init__(self, database: Database) -> None:
         self._database = database
-        # Awaiting it returns once the append is committed, with whichever others came up meanwhile.
-        self.append = Batcher[Append, None](database, _commit).ask
+        self._in_batch = Batcher[Append, None](database, _commit).ask
+
+    async def append(self, append: Append) -> None:
+        """Returns once it is committed, with whichever others came up meanwhile."""
+        try:
+            await self._in_batch(append)
+        except Locked:
+            await self.append_together([append], [])
 
     async def append_together(self, appends: Sequence[Append], writes: Sequence[Write]) -> None:
         """All in one transaction or not at all. A stream whose first event this is comes into being."""
+        gives_up = time.monotonic() + self._database.wait_seconds
+        while True:
+            try:
+                return await self._in_one_transaction(appends, writes)
+            except Locked:
+                if time.monotonic() > gives_up:
+                    raise
+            await asyncio.sleep(RETRY_SECONDS)
+
+    async def _in_one_transaction(self, appends: Sequence[Append], writes: Sequence[Write]) -> None:
         async with self._database.transaction() as connection:
             for append in appends:
                 if append.expected_version == 0:

@@ -32,7 +32,8 @@ async def _tables(connection: Connection) -> dict[str, list[str]]:
             ARRAY(SELECT confrelid::regclass::text FROM pg_constraint
                   WHERE conrelid = t.oid AND contype = 'f' AND confrelid <> t.oid) AS parents
         FROM pg_class t
-        WHERE relkind = 'r' AND relnamespace = current_schema()::regnamespace AND relname <> 'migrations'"""
+        WHERE relkind = 'r' AND relpersistence = 'p'
+            AND relnamespace = current_schema()::regnamespace AND relname <> 'migrations'"""
     )
     columns = {row["name"]: row["columns"] for row in rows}
     order = TopologicalSorter({row["name"]: row["parents"] for row in rows}).static_order()
@@ -40,10 +41,7 @@ async def _tables(connection: Connection) -> dict[str, list[str]]:
 
 
 async def back_up(database: Database, file: IO[bytes]) -> None:
-    async with (
-        database.connection() as connection,
-        connection.transaction(isolation="repeatable_read", readonly=True),
-    ):
+    async with database.transaction(isolation="repeatable_read", readonly=True) as connection:
         manifest = Manifest(FORMAT, sorted(await applied_migrations(connection)), await _tables(connection))
         if not manifest.migrations:
             raise SetupError("This database holds no Vespers data.")

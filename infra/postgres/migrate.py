@@ -14,7 +14,11 @@ def known_migrations() -> set[str]:
 
 
 async def applied_migrations(connection: Connection) -> set[str]:
-    if await connection.fetchval("SELECT to_regclass('migrations')") is None:
+    # By a query, since a look-up by name may not yet see what was created while this waited for its turn.
+    if not await connection.fetchval(
+        """SELECT true FROM pg_tables
+        WHERE tablename = 'migrations' AND schemaname = ANY(current_schemas(false))"""
+    ):
         return set()
     return {row["name"] for row in await connection.fetch("SELECT name FROM migrations")}
 
@@ -26,8 +30,9 @@ async def apply_migrations(connection: Connection, wanted: Set[str]) -> list[str
     if (encoding := await connection.fetchval("SHOW server_encoding")) != "UTF8":
         raise SetupError(f"The database's encoding is {encoding}; Vespers needs UTF8.")
     await connection.execute("SELECT pg_advisory_xact_lock($1)", _LOCK)
-    await connection.execute("CREATE TABLE IF NOT EXISTS migrations (name text PRIMARY KEY)")
     missing = sorted(wanted - await applied_migrations(connection))
+    if missing:  # Otherwise a role that cannot create tables will do.
+        await connection.execute("CREATE TABLE IF NOT EXISTS migrations (name text PRIMARY KEY)")
     for name in missing:
         await connection.execute((_SCRIPTS / name).read_text("utf-8"))
         await connection.execute("INSERT INTO migrations VALUES ($1)", name)

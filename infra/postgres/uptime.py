@@ -1,12 +1,23 @@
-"""When no API node was up, so that deadlines that nobody could meet are excused."""
+"""When no API node could store a command, so that deadlines that nobody could meet are excused."""
 
 from msgspec import Struct
 
 from infra.clock import now
-from infra.postgres.database import Database
+from infra.errors import Unavailable
+from infra.postgres.database import NOT_STORING, Connection, Database
 
 BEAT_SECONDS = 1
 OUTAGE_MS = 3000
+
+# It fails whenever a command would. The empty inserts take a command's locks and need its rights.
+_BEAT = """
+WITH before AS (SELECT served_at FROM deployment FOR UPDATE),
+outage AS (INSERT INTO outages SELECT served_at, $1 FROM before WHERE $1 - served_at >= $2),
+stream AS (INSERT INTO streams SELECT * FROM streams WHERE false),
+command AS (INSERT INTO commands SELECT * FROM commands WHERE false),
+event AS (INSERT INTO events SELECT * FROM events WHERE false)
+UPDATE deployment SET served_at = greatest((SELECT served_at FROM before), $1) RETURNING take_a_page()
+"""
 
 
 class Outage(Struct, frozen=True):
@@ -21,21 +32,17 @@ class Uptime:
         self._served_at = 0
         self._outages: list[Outage] = []
 
-    async def beat(self) -> None:
-        """An API node says that it is up, and records the outage that this ends, if any."""
-        await self._database.execute(
-            """WITH before AS (SELECT served_at FROM deployment FOR UPDATE),
-            outage AS (INSERT INTO outages SELECT served_at, $1 FROM before WHERE $1 - served_at >= $2)
-            UPDATE deployment SET served_at = greatest((SELECT served_at FROM before), $1)""",
-            now(),
-            OUTAGE_MS,
-        )
+    async def beat(self, source: "Database | Connection") -> None:
+        """An API node says that it can store, and records the outage that this ends. A worker only tries."""
+        await source.execute(_BEAT, now() if self._serving else None, OUTAGE_MS)
 
     async def is_served(self) -> bool:
+        if not self._database.is_storing:
+            raise Unavailable(NOT_STORING)
         # While the last known beat is recent, no outage can have begun since.
         if now() - self._served_at >= OUTAGE_MS:
             if self._serving:
-                await self.beat()
+                await self.beat(self._database)
             served_at = await self._database.fetchval("SELECT coalesce(served_at, 0) FROM deployment")
             rows = await self._database.fetch("SELECT * FROM outages ORDER BY began_at DESC LIMIT 100")
             # Together, or a caller in between would find service back and no outage to excuse.

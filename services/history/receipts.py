@@ -10,6 +10,7 @@ from domain.kernel.audience import SPECTATORS
 from domain.kernel.feed import visible
 from domain.table.state import Table
 from infra.postgres import keys, streams
+from infra.postgres.copies import cache_of_events
 from infra.postgres.database import Database
 from infra.signing import KeyPair
 from services.history.records import signature
@@ -20,7 +21,7 @@ EVENTS_PER_QUERY = 100
 MOST_CACHED = 10_000
 
 # Events never change, so a chain is never stale: only, perhaps, short.
-_chains: OrderedDict[str, Chain] = OrderedDict()
+_chains: OrderedDict[str, Chain] = cache_of_events()
 
 
 async def receipt_of(database: Database, head: Head[Table]) -> Receipt:

@@ -9,6 +9,7 @@ from typing import TypeVar
 from domain.audit.timeline import Timeline
 from domain.table.state import Table
 from infra.postgres import streams
+from infra.postgres.copies import cache_of_events
 from services.app import App
 from services.streams.cache import Head
 
@@ -19,7 +20,7 @@ MOST_CACHED_EVENTS = 50_000
 SLICE_SECONDS = 0.002
 
 # Events never change, so a timeline is never stale: only, perhaps, short.
-_cached: OrderedDict[str, Timeline] = OrderedDict()
+_cached: OrderedDict[str, Timeline] = cache_of_events()
 
 
 async def gathered(items: Iterable[T]) -> list[T]:

@@ -15,6 +15,7 @@ from domain.table.registry import NotInstalled
 from infra.ids import kind_of
 from infra.postgres import streams
 from infra.postgres.batching import Batcher
+from infra.postgres.copies import cache_of_events
 from infra.postgres.database import Connection, Database
 from services.streams.snapshots import Snapshots
 
@@ -62,7 +63,7 @@ class StreamCache(Generic[S]):
         self._fold = fold
         self._size = size
         self._snapshots = snapshots
-        self._heads: OrderedDict[str, Head[S]] = OrderedDict()
+        self._heads: OrderedDict[str, Head[S]] = cache_of_events()
         # Spares this process conflicts with itself. Correctness rests on the compare-and-set.
         self.lock = _locks()
         self._reading = _locks()

@@ -128,6 +128,12 @@ class Wakeups:
             listener.beat = True
             listener.wake()
 
+    def start_over(self) -> None:
+        """For a new Postgres, which may lack its predecessor's last commits. Readers reconnect."""
+        self._forget_access()
+        for listener in self._listeners:
+            listener.close()
+
     def close(self) -> None:
         """Open streams would keep a stopping server alive."""
         self._closing = True

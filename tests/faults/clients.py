@@ -33,8 +33,9 @@ class Witness:
 
 
 class Clients:
-    def __init__(self, urls, seed):
+    def __init__(self, urls, seed, unattended=True):
         self.urls = urls
+        self.unattended = unattended
         self.chance = random.Random(seed)
         self.stopping = threading.Event()
         self.replies_to_drop = threading.Semaphore(0)
@@ -42,6 +43,10 @@ class Clients:
         self.followers = []
         self.failures = []
         self.retries = self.dropped = 0
+
+    @property
+    def acknowledged(self):
+        return sum(len(witness.acknowledged) for witness in self.witnesses)
 
     def thread(self, work, *arguments):
         def guarded():
@@ -145,7 +150,8 @@ class Clients:
     def play(self, game_id):
         """Table after table. Beside each, one is left to its deadlines and timers alone."""
         while not self.stopping.is_set():
-            self.lay_table(GAMES[game_id], unattended=True)
+            if self.unattended:
+                self.lay_table(GAMES[game_id], unattended=True)
             witness = self.lay_table(GAMES[game_id], unattended=False)
             host = witness.players[0]
             for _ in range(MOST_MOVES):

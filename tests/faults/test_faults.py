@@ -12,7 +12,8 @@ from domain.games import GAMES
 from tests.faults import reckoning
 from tests.faults.clients import Clients, Witness
 from tests.faults.havoc import FAULTS
-from tests.support.servers import eventually
+from tests.support.postgres import Disk, Replicated
+from tests.support.servers import Deployment, eventually
 
 COUNT = int(os.environ.get("FAULTS", len(FAULTS)))
 SEED = int(os.environ.get("SEED", 1))
@@ -25,21 +26,34 @@ def settled(view):
     return view["status"] == "paused" or any(tag["slashes"] == 3 for tag in view["state"].get("tags", ()))
 
 
+@pytest.fixture
+def nodes(tmp_path):
+    with (
+        Disk.mounted(tmp_path / "disk") as disk,
+        Replicated(tmp_path / "disk") as pair,
+        Deployment(pair, tmp_path, apis=2, workers=2, env={"VESPERS_DATABASE_SECONDS": "4"}) as deployment,
+    ):
+        if disk is None:
+            print("\nThis user may not mount a tmpfs, so no disk is filled.")
+        deployment.disk = disk
+        pair.add_standby()
+        yield deployment
+
+
 @pytest.mark.long
-def test_nothing_is_lost_doubled_or_missed(deploy, tmp_path):
-    nodes = deploy(apis=2, workers=2, own_postgres=True)
+def test_nothing_is_lost_doubled_or_missed(nodes, tmp_path):
     chance, clients = random.Random(SEED), Clients([api.url for api in nodes.apis], SEED)
     lanes = [clients.thread(clients.play, game) for game in GAMES]
     try:
         eventually(lambda: len(clients.witnesses) >= 2 * len(GAMES) or clients.failures)
         rounds = [fault for _ in range(0, COUNT, len(FAULTS)) for fault in chance.sample(FAULTS, len(FAULTS))]
+        rounds = rounds[:COUNT]
         for fault in rounds:
             assert not clients.failures
             fault(nodes, clients, chance)
             time.sleep(chance.uniform(0.1, 0.8))
-            for (
-                worker
-            ) in nodes.workers:  # As a service manager would: one that starts without Postgres exits.
+            # As a service manager would: one that starts without Postgres exits.
+            for worker in nodes.workers:
                 worker.launch()
     finally:
         clients.stopping.set()

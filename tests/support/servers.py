@@ -7,8 +7,10 @@ import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
+
+import psutil
 
 from infra.embedded.address import Address
 from infra.embedded.folder import DataFolder
@@ -49,6 +51,23 @@ def eventually(condition, seconds=60):
     return value
 
 
+@contextmanager
+def frozen(process):
+    """SIGSTOP for a process that the test started, and for its descendants."""
+    leader = psutil.Process(process.pid)
+    leader.suspend()
+    family = [leader, *leader.children(recursive=True)]
+    try:
+        for member in family:
+            with suppress(psutil.NoSuchProcess):
+                member.suspend()
+        yield
+    finally:
+        for member in family:
+            with suppress(psutil.NoSuchProcess):
+                member.resume()
+
+
 async def _migrate(url):
     async with connect(url) as database:
         await migrate(database)
@@ -57,8 +76,8 @@ async def _migrate(url):
 class Databases:
     """One Postgres server that hands out fresh databases. `.postgres` can be stopped, killed and started."""
 
-    def __init__(self, path):
-        self.postgres = Postgres(DataFolder(path), fetch_programs())
+    def __init__(self, path, postgres=None):
+        self.postgres = postgres or Postgres(DataFolder(path), fetch_programs())
         self._numbers = itertools.count(1)
         self._has_template = False
 
@@ -77,7 +96,24 @@ class Databases:
             self._has_template = True
         name = f"test_{next(self._numbers)}"
         self.execute(f"CREATE DATABASE {name} TEMPLATE {'vespers' if migrated else 'template0'}")
+        return self.url(name)
+
+    def url(self, name):
         return self.postgres.cluster.url(name)
+
+    def set(self, setting, value):
+        """For the whole server, sessions that are open included."""
+        self.execute(f"ALTER SYSTEM SET {setting} = '{value}'")
+        self.execute("SELECT pg_reload_conf()")
+        eventually(lambda: self.execute(f"SHOW {setting}") == value)
+
+    @contextmanager
+    def read_only(self):
+        self.set("default_transaction_read_only", "on")
+        try:
+            yield
+        finally:
+            self.set("default_transaction_read_only", "off")
 
     def execute(self, sql, url=None):
         """Runs SQL through psql, which works inside and outside an event loop, and returns what it prints."""

@@ -13,7 +13,7 @@ from infra.postgres.database import connect
 
 
 async def _back_up(url: str, file: IO[bytes]) -> None:
-    async with connect(url) as database:
+    async with connect(url, standby_will_do=True) as database:
         await back_up(database, file)
 
 

@@ -8,7 +8,7 @@ from infra.settings import read_settings
 
 
 async def _migrate(url: str) -> list[str]:
-    async with connect(url) as database:
+    async with connect(url, beside_play=True) as database:
         return await migrate(database)
 
 
