@@ -1,5 +1,8 @@
 """Ed25519. Keys are raw bytes: 32 each."""
 
+from mmap import ACCESS_READ, mmap
+from pathlib import Path
+
 from cryptography.exceptions import InvalidSignature
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
 from msgspec import Struct
@@ -14,6 +17,11 @@ class KeyPair(Struct, frozen=True):
 
     def sign(self, message: bytes) -> bytes:
         return Ed25519PrivateKey.from_private_bytes(self.private).sign(message)
+
+
+def sign_file(key: KeyPair, path: Path) -> bytes:
+    with path.open("rb") as file, mmap(file.fileno(), 0, access=ACCESS_READ) as mapped:
+        return Ed25519PrivateKey.from_private_bytes(key.private).sign(memoryview(mapped))
 
 
 def new_key_pair() -> KeyPair:

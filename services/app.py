@@ -8,6 +8,7 @@ from functools import partial
 from redis.asyncio import Redis
 
 from domain.campaign.evolve import replay as replay_campaign
+from domain.campaign.snapshot import packed_campaign, unpacked_campaign
 from domain.campaign.state import Campaign
 from domain.games import GAMES
 from domain.table.replay import replay
@@ -81,7 +82,13 @@ async def open_app(settings: Settings, *, serving: bool = False) -> AsyncIterato
             tables=StreamCache(
                 database, ids.TABLE, partial(replay, GAMES), settings.cached_tables, snapshots
             ),
-            campaigns=StreamCache(database, ids.CAMPAIGN, replay_campaign, settings.cached_tables),
+            campaigns=StreamCache(
+                database,
+                ids.CAMPAIGN,
+                replay_campaign,
+                settings.cached_tables,
+                Snapshots(database, packed_campaign, unpacked_campaign),
+            ),
             players=players,
             wakeups=wakeups,
             limits=Limits(settings, rates),

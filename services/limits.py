@@ -43,6 +43,7 @@ class Limits:
         self._open: Counter[tuple[str, str]] = Counter()
         self._turns: WeakValueDictionary[tuple[str, str], asyncio.Lock] = WeakValueDictionary()
         self._slow_refusals = 0
+        self.chat = settings.chat_limit if settings.limited else None
 
     def count(self, what: str, who: str, limit: int, seconds: int) -> None:
         if self._settings.limited and (wait := self._rates.take(f"{what}:{who}", limit, seconds)):

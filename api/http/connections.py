@@ -151,6 +151,7 @@ class Connection(HttpToolsProtocol):
             if self.cycle and not self.cycle.response_complete:
                 self._earlier = [*self._earlier[-MAX_PIPELINED:], self.cycle]
             self._request_bytes, self._unparsed = self._unparsed, 0
+            self.scope["transport"] = self.transport  # type: ignore[typeddict-unknown-key]
             super().on_headers_complete()
 
     def on_body(self, body: bytes) -> None:

@@ -6,10 +6,12 @@ from typing import Annotated
 from litestar import delete, get, post
 from litestar.params import FromPath, JSONBody
 from litestar.response import Stream
+from litestar.response.base import ASGIResponse
 from msgspec import Meta, Struct
 from msgspec.structs import asdict
 
 from api.http.access import Access
+from api.http.downloads import Download
 from api.http.parameters import Caller, Paging, Query, Services
 from api.http.replies import encode, reply
 from api.http.request import Request
@@ -27,6 +29,7 @@ from services.app import App
 from services.campaigns.views import CampaignExport, export_campaigns
 
 EXPORTS_PER_MINUTE = 3
+_EXPORT_FILE = "vespers-export.json"
 
 Login = Annotated[
     str,
@@ -222,18 +225,18 @@ async def revoke_token(app: Services, grant: Caller, id: FromPath[str]) -> None:
 
 
 @get("/v1/me/export", operation_id="exportAccount", guards=[Access()], responses={200: reply(AccountExport)})
-async def export_account(request: Request, app: Services, grant: Caller) -> Stream:
+async def export_account(request: Request, app: Services, grant: Caller) -> ASGIResponse:
     """Export your data
 
     Your account, tokens, webhooks, campaigns and characters, with your own view and feed of each table.
     """
     account = account_view(await managed_account(app, grant))
-    headers = {
-        "cache-control": "no-store",
-        "content-disposition": 'attachment; filename="vespers-export.json"',
-    }
     if request.method == "HEAD":  # A download manager's probe should not use up an export.
-        return Stream([], media_type="application/json", headers=headers)
+        headers = {
+            "cache-control": "no-store",
+            "content-disposition": f'attachment; filename="{_EXPORT_FILE}"',
+        }
+        return Stream([], media_type="application/json", headers=headers).to_asgi_response(None, request)
     app.limits.count("exports", grant.player, EXPORTS_PER_MINUTE, 60)
     described = [tokens.describe(token, grant) for token in await tokens.tokens_of(app, grant)]
     known = {
@@ -243,8 +246,9 @@ async def export_account(request: Request, app: Services, grant: Caller) -> Stre
         "tokens": described,
         "campaigns": await export_campaigns(app, grant.player),
     }
-    lists = {"webhooks": _her_webhooks(app, grant), "tables": export.her_tables(app, grant)}
-    return Stream(_in_pieces(known, lists), media_type="application/json", headers=headers)
+    download = Download(request, _in_pieces(app, grant, known), "application/json", _EXPORT_FILE)
+    download.sent_with["cache-control"] = "no-store"
+    return download
 
 
 async def _her_webhooks(app: App, grant: Grant) -> AsyncIterator[object]:
@@ -258,16 +262,12 @@ async def _her_webhooks(app: App, grant: Grant) -> AsyncIterator[object]:
             return
 
 
-async def _in_pieces(known: object, lists: dict[str, AsyncIterator[object]]) -> AsyncIterator[bytes]:
-    """One JSON object, an item at a time, so that years of play need not fit in memory."""
-    yield encode(known).removesuffix(b"}")
-    for name, items in lists.items():
-        yield b",%s:[" % encode(name)
-        separator = b""
-        async for item in items:
-            yield separator + encode(item)
-            separator = b","
-        yield b"]"
+async def _in_pieces(app: App, grant: Grant, known: dict[str, object]) -> AsyncIterator[bytes]:
+    """One JSON object, so that years of play need not fit in memory."""
+    webhooks = [hook async for hook in _her_webhooks(app, grant)]
+    yield encode({**known, "webhooks": webhooks}).removesuffix(b"}") + b',"tables":'
+    async for piece in export.her_tables(app, grant):
+        yield piece
     yield b"}"
 
 

@@ -124,7 +124,7 @@ async def stream_my_tables(
     later. Each `data` is a `FeedEvent`; `id` is opaque. A table's `n` starts again with a new feed.
     """
     last_id = request.header("Last-Event-ID")
-    bookmark, from_now = read_bookmark(last_id), params.start == "now" and not last_id
+    bookmark, from_now = await read_bookmark(app, last_id), params.start == "now" and not last_id
 
     async def batches(follower: Follower) -> AsyncIterator[list[Frame]]:
         return follow_all(app, follower, Visitor(grant), bookmark, from_now=from_now)

@@ -4,12 +4,15 @@ from datetime import UTC, datetime
 from typing import Annotated, Literal
 
 from litestar import get
+from litestar.openapi import ResponseSpec
 from litestar.params import FromPath
 from msgspec import Meta, Struct
 
 from api.http import parameters as p
 from api.http.access import Access
+from api.http.downloads import Download
 from api.http.parameters import MaybeCaller, Query, Services
+from api.http.request import Request
 from api.openapi import examples
 from domain.kernel.audience import HIGHEST_SEAT
 from domain.kernel.messages import Input, Token, matching
@@ -157,17 +160,19 @@ async def replay_events(
     operation_id="getTranscript",
     guards=[Access(token="optional", narrow=True)],
     errors=(403,),
+    responses={200: ResponseSpec(str, generate_examples=False, media_type=MARKDOWN)},
     media_type=MARKDOWN,
 )
 async def get_transcript(
-    app: Services, grant: MaybeCaller, id: FromPath[str], params: Query[SeatQuery]
-) -> str:
+    app: Services, request: Request, grant: MaybeCaller, id: FromPath[str], params: Query[SeatQuery]
+) -> Download:
     """Read the game as Markdown
 
     Without `seat`: your own feed or, once secrets are open, every seat's but for whispers.
     """
     visitor = Visitor(grant, params.invite)
-    return await replays.transcript_of(app, await visit(app, id, visitor), visitor.player, params.seat)
+    pieces = replays.transcript_of(app, await visit(app, id, visitor), visitor.player, params.seat)
+    return Download(request, pieces, f"{MARKDOWN}; charset=utf-8")
 
 
 @get("/v1/tables/{id:str}/dice", operation_id="getTableDice", guards=[Access(token="optional", narrow=True)])

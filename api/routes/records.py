@@ -2,13 +2,15 @@
 
 from typing import Annotated
 
-from litestar import Response, get
+from litestar import get
 from litestar.params import FromPath
 from msgspec import Meta, Struct
 
 from api.http.access import Access
+from api.http.downloads import Download
 from api.http.parameters import Invite, MaybeCaller, Query, Services
 from api.http.replies import reply
+from api.http.request import Request
 from domain.audit.receipt import Receipt
 from domain.audit.record import Record
 from domain.kernel.clock import Timestamp, timestamp
@@ -46,16 +48,15 @@ class SigningKeyPage(Struct, frozen=True):
     errors=(409,),
 )
 async def get_record(
-    app: Services, grant: MaybeCaller, id: FromPath[str], params: Query[RecordQuery]
-) -> Response[bytes]:
+    app: Services, request: Request, grant: MaybeCaller, id: FromPath[str], params: Query[RecordQuery]
+) -> Download:
     """Download the signed record
 
     409 until the table ends. It is the same file for all who may see the table. Whispers are left out, and
     so are a game master's secrets until she opens them.
     """
     head = await visit(app, id, Visitor(grant, params.invite))
-    disposition = f'attachment; filename="{head.id}.json"'
-    return Response(await record_of(app, head), headers={"content-disposition": disposition})
+    return Download(request, record_of(app, head, request.who), "application/json", f"{head.id}.json")
 
 
 @get("/v1/tables/{id:str}/receipt", operation_id="getReceipt", guards=[Access(token="optional", narrow=True)])

@@ -1,7 +1,7 @@
 """From what is stored to a record. A secret that is left out leaves no gap and no count behind."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any
+from typing import Any, TypeAlias
 
 from msgspec import Struct, json
 
@@ -23,6 +23,8 @@ from domain.table.events import Said, Seated, SeatTaken
 from domain.table.state import Table
 
 SAID, SEATED, SEAT_TAKEN = map(type_of, (Said, Seated, SeatTaken))
+
+Step: TypeAlias = tuple[RecordedCommand, list[RecordedEvent]]
 
 
 class LoggedCommand(Struct, frozen=True):
@@ -76,19 +78,22 @@ def heading(table_id: str, table: Table, entries: Iterable[Entry]) -> Record:
     )
 
 
-def steps(
-    table: Table, entries: Sequence[Entry], commands: Iterable[LoggedCommand]
-) -> Iterator[tuple[RecordedCommand, list[RecordedEvent]]]:
-    """Each command of the record with its events. `entries` is the whole stream."""
-    count, ended = 0, False
-    seats: dict[str | None, int] = {}
-    roles: dict[int, str] = {}
-    for logged in commands:
-        caused = entries[logged.version - 1 : logged.last_version]
-        if is_whisper(caused[0]) or (ended and caused[0].type in AFTERTALK):
-            continue
+class Recorder:
+    """Takes a table's commands in order, so that a long record need not be in memory at once."""
+
+    def __init__(self, table: Table) -> None:
+        self._table, self._count = table, 0
+        self._ended = False
+        self._seats: dict[str | None, int] = {}
+        self._roles: dict[int, str] = {}
+
+    def step(self, logged: LoggedCommand, caused: Sequence[Entry]) -> Step | None:
+        """The command as the record has it, with its events. None if it is left out."""
+        table, seats, roles = self._table, self._seats, self._roles
+        if is_whisper(caused[0]) or (self._ended and caused[0].type in AFTERTALK):
+            return None
         for entry in caused:
-            ended = ended or entry.type in ENDINGS
+            self._ended = self._ended or entry.type in ENDINGS
             if entry.type in (SEATED, SEAT_TAKEN):
                 data = json.decode(entry.data)
                 seats[data["player"]] = data["seat"]
@@ -101,13 +106,22 @@ def steps(
         else:
             shown = [entry for entry in caused if entry.audience == PUBLIC]
             if not shown:
-                continue
+                return None
             seat = logged.bot_seat or (seats.get(logged.player, 0) if logged.player else 0)
             confided = any(e.audience != PUBLIC and reaches(e.audience, seat) for e in caused)
             body = _censored(body or {}, by_keeper=roles.get(seat) == table.game.keeper, confided=confided)
-        events = [_recorded(entry, n) for n, entry in enumerate(shown, count + 1)]
-        count += len(events)
-        yield RecordedCommand(timestamp(logged.at), logged.player, logged.bot_seat, body, len(events)), events
+        events = [_recorded(entry, n) for n, entry in enumerate(shown, self._count + 1)]
+        self._count += len(events)
+        command = RecordedCommand(timestamp(logged.at), logged.player, logged.bot_seat, body, len(events))
+        return command, events
+
+
+def steps(table: Table, entries: Sequence[Entry], commands: Iterable[LoggedCommand]) -> Iterator[Step]:
+    """`entries` is the whole stream."""
+    recorder = Recorder(table)
+    for logged in commands:
+        if step := recorder.step(logged, entries[logged.version - 1 : logged.last_version]):
+            yield step
 
 
 def _censored(body: dict[str, Any], *, by_keeper: bool, confided: bool) -> dict[str, Any] | None:

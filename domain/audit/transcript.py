@@ -1,7 +1,7 @@
 """A table's events as Markdown."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from domain.audit.recording import seen_by
 from domain.kernel.clock import timestamp
@@ -45,17 +45,21 @@ def _heading(table: Table, seat: int | None) -> Iterator[str]:
     yield " Times are UTC.\n"
 
 
-def transcript(table: Table, entries: Iterable[Entry], seat: int | None) -> Iterator[str]:
-    """In pieces. `entries` are those of `seat`'s feed or, with None, of every feed."""
-    yield from _heading(table, seat)
-    today = None
-    for entry in entries:
+class Transcript:
+    """Of `seat`'s feed or, with None, of every feed. It is written an event at a time."""
+
+    def __init__(self, table: Table, seat: int | None) -> None:
+        self._table, self._seat, self._today = table, seat, ""
+
+    def heading(self) -> str:
+        return "".join(_heading(self._table, self._seat))
+
+    def line(self, entry: Entry) -> str:
         moment = timestamp(entry.at)
-        if moment[:10] != today:
-            today = moment[:10]
-            yield f"\n## {today}\n\n"
+        day = "" if moment[:10] == self._today else f"\n## {moment[:10]}\n\n"
+        self._today = moment[:10]
         dice = "".join(map(_dice, entry.rolls))
-        yield f"- `{moment[11:19]}` {_privacy(entry, seat)}{plain(entry.text)}{dice}\n"
+        return f"{day}- `{moment[11:19]}` {_privacy(entry, self._seat)}{plain(entry.text)}{dice}\n"
 
 
 def _privacy(entry: Entry, seat: int | None) -> str:

@@ -7,6 +7,7 @@ from domain.campaign.decision import CampaignDecision
 from domain.campaign.state import MASTERS_ONLY, Campaign
 from domain.kernel.audience import NOBODY, PUBLIC
 from domain.kernel.messages import Command
+from domain.kernel.refusal import Refused
 from domain.table.commands import Close, Evict
 
 
@@ -19,7 +20,9 @@ def create(owner: str, command: c.Create, randomness: bytes, now: int) -> Campai
     return decision
 
 
-def decide(campaign: Campaign, player: str, command: Command, now: int, new_id: str) -> CampaignDecision:
+def decide(
+    campaign: Campaign, player: str, command: Command, now: int, new_id: str, chat_limit: int | None = None
+) -> CampaignDecision:
     """Raises `Refused`, or returns the events. `player` is a member, or joins with the invite.
 
     `new_id` names whatever the command makes. It is random, since a counter would count hidden clocks.
@@ -32,7 +35,7 @@ def decide(campaign: Campaign, player: str, command: Command, now: int, new_id: 
             members.require_owner(campaign, player, "rename it")
             decision.emit(e.Renamed(command.name, player), f"The campaign is now called “{command.name}”.")
         case c.Say():
-            _say(decision, player, command)
+            _say(decision, player, command, chat_limit)
         case c.SetMyName():
             members.rename(decision, player, command.name)
         case c.NewInvite():
@@ -84,7 +87,9 @@ def table_orders(campaign: Campaign, player: str, command: Command) -> dict[str,
     return {}
 
 
-def _say(decision: CampaignDecision, player: str, command: c.Say) -> None:
+def _say(decision: CampaignDecision, player: str, command: c.Say, limit: int | None) -> None:
+    if not decision.campaign.may_chat(player, limit):
+        raise Refused("chat-limit", f"A member may send {limit} messages in one campaign.")
     if command.hidden:
         members.require_master(decision.campaign, player, "write to the game masters alone")
     speaker = decision.name_of(player) + (", to the game masters" if command.hidden else "")

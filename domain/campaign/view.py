@@ -97,7 +97,12 @@ def _clock_view(clock: Countdown) -> CampaignClock:
 
 
 def campaign_view(
-    campaign_id: str, campaign: Campaign, position: Position, player: str, accounts: Mapping[str, str | None]
+    campaign_id: str,
+    campaign: Campaign,
+    position: Position,
+    player: str,
+    accounts: Mapping[str, str | None],
+    chat_limit: int | None = None,
 ) -> CampaignView:
     feed = campaign.feed_of(player) or MEMBERS
     members = {
@@ -118,5 +123,5 @@ def campaign_view(
         practice_only=[] if campaign.is_master(player) else [CAREER_GAME],
         feed=FEED_NAMES[feed],
         cursor=position.n(feed),
-        actions=campaign_actions(campaign, player),
+        actions=campaign_actions(campaign, player, chat_limit),
     )

@@ -90,6 +90,7 @@ async def reproject(
             due_at,
         )
         if held:
+            await connection.execute("DELETE FROM snapshots WHERE stream = $1", campaign_id)
             await project(connection, campaign_id, campaign)
     return bool(held)
 

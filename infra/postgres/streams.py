@@ -1,49 +1,83 @@
 """Reading streams. Always by stream: a global order would show later commits before earlier ones."""
 
-from collections.abc import Collection
+from collections.abc import AsyncIterator, Collection, Sequence
 
 from msgspec import Raw, Struct, json
 
 from domain.kernel.feed import Entry
 from infra.postgres.database import Connection, Database
 
-_decode_entries = json.Decoder(list[Entry]).decode
+# The most events that one query reads. The longest are 48 KB, and Postgres builds each answer whole.
+STRETCH = 200
+END = 2**31 - 1
+
+decode_entries = json.Decoder(list[Entry]).decode
 
 
-def _entries_where(condition: str) -> str:
+def entries_where(condition: str, stream: str = "$1") -> str:
     return f"""
     SELECT coalesce(json_agg(e ORDER BY version), '[]') FROM (
         SELECT version, at, audience, public_n, private_n, type, seat, text, rolls, data
-        FROM events WHERE stream = $1 AND {condition}
+        FROM events WHERE stream = {stream} AND {condition}
     ) e"""
 
 
 _IN_FEED = "audience >> $2::integer & 1 = 1"
-_SINCE = f"SELECT ({_entries_where('version > $2')}) FROM streams WHERE id = $1"
-_BETWEEN = _entries_where("version BETWEEN $2 AND $3")
-_NEWEST = _entries_where(f"{_IN_FEED} AND version <= $3 ORDER BY version DESC LIMIT $4")
+_BETWEEN = entries_where("version BETWEEN $2 AND $3")
+_NEWEST = entries_where(f"{_IN_FEED} AND version <= $3 ORDER BY version DESC LIMIT $4")
 # No feed counts faster than the stream, so `version > after` skips nothing that is wanted.
-_AFTER = _entries_where(
+_AFTER = entries_where(
     f"{_IN_FEED} AND version > $3 AND public_n + coalesce(private_n[$2], 0) > $3 ORDER BY version LIMIT $4"
 )
+_NEWS = f"""
+SELECT id, known, latest,
+    CASE WHEN latest - known BETWEEN 1 AND $3 THEN ({entries_where("version > s.known", "s.id")}) END
+FROM (
+    SELECT id, known, (SELECT version FROM streams WHERE streams.id = asked.id) AS latest
+    FROM unnest($1::text[], $2::integer[]) AS asked (id, known)
+) s WHERE latest IS DISTINCT FROM known"""
 
 
-async def entries_since(database: Database, stream: str, version: int) -> list[Entry] | None:
-    """None if there is no such stream."""
-    found = await database.fetchval(_SINCE, stream, version)
-    return None if found is None else _decode_entries(found)
+async def stretches(
+    database: Database, stream: str, after: int, last: int = END
+) -> AsyncIterator[list[Entry]]:
+    """The events that follow version `after`. Any stretch but the last may end in the middle of a command."""
+    for first in range(after + 1, last + 1, STRETCH):
+        entries = decode_entries(
+            await database.fetchval(_BETWEEN, stream, first, min(first + STRETCH - 1, last))
+        )
+        if entries:
+            yield entries
+        if len(entries) < STRETCH:
+            return
 
 
 async def entries_between(database: Database, stream: str, first: int, last: int) -> list[Entry]:
-    return _decode_entries(await database.fetchval(_BETWEEN, stream, first, last))
+    return [entry async for entries in stretches(database, stream, first - 1, last) for entry in entries]
 
 
 async def newest_in_feed(database: Database, stream: str, feed: int, version: int, count: int) -> list[Entry]:
-    return _decode_entries(await database.fetchval(_NEWEST, stream, feed, version, count))
+    return decode_entries(await database.fetchval(_NEWEST, stream, feed, version, count))
 
 
 async def feed_after(database: Database, stream: str, feed: int, after: int, count: int) -> list[Entry]:
-    return _decode_entries(await database.fetchval(_AFTER, stream, feed, after, count))
+    """A stretch at most."""
+    return decode_entries(await database.fetchval(_AFTER, stream, feed, after, min(count, STRETCH)))
+
+
+class News(Struct, frozen=True):
+    """A stream is at another version than was known. `entries` lead there, unless they are too many."""
+
+    version: int | None
+    entries: list[Entry]
+
+
+async def news(connection: Connection, asked: Sequence[tuple[str, int]]) -> list[News | None]:
+    """For each stream and its known version. It is one query whether or not any has moved."""
+    streams, known = zip(*set(asked), strict=True)
+    rows = await connection.fetch(_NEWS, streams, known, max(STRETCH // len(streams), 10))
+    found = {(id_, had): News(latest, decode_entries(new) if new else []) for id_, had, latest, new in rows}
+    return [found.get(question) for question in asked]
 
 
 async def versions(source: "Database | Connection", streams: Collection[str]) -> dict[str, int]:

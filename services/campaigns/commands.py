@@ -98,8 +98,8 @@ async def _decide_and_store(
     request: RequestKey | None,
 ) -> Stored[Campaign]:
     """A command and its orders to tables are one transaction, so no crash can leave someone half removed."""
-    require_text(command, lambda: campaign_actions(head.state, player))
-    decision = decide(head.state, player, command, now(), secrets.token_hex(6))
+    require_text(command, lambda: campaign_actions(head.state, player, None))
+    decision = decide(head.state, player, command, now(), secrets.token_hex(6), app.limits.chat)
     require_own_member_name(head.state, decision.facts)
     at_tables = []
     for table_id, order in table_orders(head.state, player, command).items():

@@ -1,13 +1,12 @@
 """A place in a campaign's feed: one in its own events, and one in each table that is open at that point."""
 
-import base64
 from typing import Annotated
 
-from msgspec import Meta, Struct, msgpack
+from msgspec import Meta, Struct
 
 from domain.kernel.audience import HIGHEST_SEAT
-from domain.kernel.refusal import Refused
-from infra import ids
+from infra.postgres.database import Database
+from services.streams.resume_points import in_full, read_resume_point
 
 Count = Annotated[int, Meta(ge=0)]
 
@@ -25,19 +24,11 @@ class Cursor(Struct, frozen=True):
     tables: dict[str, Place]
 
     def text(self) -> str:
-        packed = {bytes.fromhex(table.partition("_")[2]): place for table, place in self.tables.items()}
-        return base64.urlsafe_b64encode(msgpack.encode((self.own, packed))).decode().rstrip("=")
+        return in_full(self.own, self.tables)
 
 
-_decode = msgpack.Decoder(tuple[Place, dict[bytes, Place]]).decode
-
-
-def read_cursor(text: str) -> Cursor | int:
+async def read_cursor(database: Database, text: str) -> Cursor | int:
     """A plain number is the `n` of one of the campaign's own events."""
-    try:
-        if text.isascii() and text.isdigit():
-            return int(text)
-        own, packed = _decode(base64.urlsafe_b64decode(text + "=="))
-    except ValueError:
-        raise Refused("unknown-resume-point", "That is not a cursor that this feed has given.") from None
-    return Cursor(own, {f"{ids.TABLE}_{table.hex()}": place for table, place in packed.items()})
+    if text.isascii() and text.isdigit() and len(text) < 100:
+        return int(text)
+    return Cursor(*await read_resume_point(database, text, Place, Place))

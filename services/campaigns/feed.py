@@ -11,6 +11,7 @@ from services.campaigns.cursor import Cursor, read_cursor
 from services.campaigns.merging import CampaignFeedEvent, Merge, Reader
 from services.errors import NotFound
 from services.streams.following import STREAM_PAGE, Follower, Frame, LiveFeed, follow
+from services.streams.resume_points import ResumePoints
 
 __all__ = [
     "CampaignEventPage",
@@ -40,7 +41,9 @@ async def read_campaign(
     app: App, campaign_id: str, reader: Reader, cursor: str, limit: int
 ) -> CampaignEventPage:
     """Raises `NotFound` unless the reader is a member now."""
-    return await _page(await Merge.open(app, campaign_id, reader, read_cursor(cursor)), limit)
+    return await _page(
+        await Merge.open(app, campaign_id, reader, await read_cursor(app.database, cursor)), limit
+    )
 
 
 async def cursor_now(app: App, campaign_id: str, reader: Reader) -> str:
@@ -63,7 +66,7 @@ async def long_poll(
     app: App, follower: Follower, campaign_id: str, reader: Reader, cursor: str, limit: int
 ) -> CampaignEventPage:
     """Returns early only for what the reader may see: a hidden event leaves her waiting."""
-    after = read_cursor(cursor)
+    after = await read_cursor(app.database, cursor)
     while True:
         merge = await Merge.open(app, campaign_id, reader, after)
         page, after = await _page(merge, limit), merge.cursor()
@@ -77,7 +80,7 @@ async def follow_campaign(
     app: App, follower: Follower, campaign_id: str, reader: Reader, cursor: str
 ) -> AsyncIterator[list[Frame]]:
     """Refuses a stranger at once, before any stream begins."""
-    start = (await Merge.open(app, campaign_id, reader, read_cursor(cursor))).cursor()
+    start = (await Merge.open(app, campaign_id, reader, await read_cursor(app.database, cursor))).cursor()
     return follow(follower, _CampaignFeed(app, follower, campaign_id, reader, start))
 
 
@@ -90,8 +93,11 @@ class _CampaignFeed(LiveFeed):
         self._campaign_id = campaign_id
         self._reader = reader
         self._after = after
-        # The client gets a resume point even if nothing happens.
-        self._opening = [Frame(after.text())]
+        self._ids = ResumePoints(app.database, reader.player)
+        self._has_begun = False
+
+    async def _frame(self, cursor: Cursor, event: CampaignFeedEvent | None = None) -> Frame:
+        return Frame(await self._ids.id_of(cursor.own, cursor.tables), event)
 
     async def read(self, changed: dict[str, int]) -> list[Frame]:
         try:
@@ -99,8 +105,9 @@ class _CampaignFeed(LiveFeed):
         except NotFound:
             self.ended = True
             return []
-        frames = [Frame(merge.cursor().text(), event) async for event in merge.events(STREAM_PAGE)]
+        # The client gets a resume point even if nothing happens.
+        opening, self._has_begun = [] if self._has_begun else [await self._frame(self._after)], True
+        frames = [await self._frame(merge.cursor(), event) async for event in merge.events(STREAM_PAGE)]
         self._after = merge.cursor()
         self.behind = _listen_to_tables(self._app, self._follower, merge) or len(frames) == STREAM_PAGE
-        opening, self._opening = self._opening, []
         return opening + frames

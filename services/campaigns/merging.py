@@ -18,11 +18,10 @@ from domain.kernel.dice import Roll
 from domain.kernel.feed import Entry, feed_name, visible
 from domain.kernel.messages import type_of
 from domain.table.state import Table
-from infra.postgres import streams
 from services.access import no_such_campaign
 from services.app import App
 from services.campaigns.cursor import Cursor, Place
-from services.streams.cache import Head, StreamCache, if_installed
+from services.streams.cache import Head, StreamCache
 
 S = TypeVar("S")
 
@@ -128,39 +127,29 @@ class Merge:
     async def open(cls, app: App, campaign_id: str, reader: Reader, after: Cursor | int | None) -> "Merge":
         """From a cursor, from one of the campaign's own events or, with None, from now."""
         known = after.tables if isinstance(after, Cursor) and reader.play else {}
-        # One query says how far every stream has come, and so whether she is still a member.
-        versions = await streams.versions(app.database, [campaign_id, *known])
-        head = (
-            await app.campaigns.at_least(campaign_id, versions[campaign_id])
-            if campaign_id in versions
-            else None
-        )
+        head = await app.campaigns.fresh(campaign_id)
         if head is None:
             raise no_such_campaign()
         merge = cls(app, reader, head)
         if isinstance(after, Cursor):
             await merge.own.resume(after.own)
-            for table_id in (table_id for table_id in known if table_id in versions):
-                if source := await merge._follow(table_id, versions[table_id]):
-                    await source.resume(known[table_id])
+            for source in await merge._follow(*known):
+                await source.resume(known[source.head.id])
         elif after != 0:
             await merge.own.skip(merge.own.feed, head.position.n(merge.own.feed) if after is None else after)
-            for table_id in head.state.tables if reader.play else ():
-                if source := await merge._follow(table_id):
-                    source.skip_all()
+            for source in await merge._follow(*head.state.tables if reader.play else ()):
+                source.skip_all()
         return merge
 
-    async def _follow(self, table_id: str, version: int | None = None) -> _Source[Table] | None:
+    async def _follow(self, *table_ids: str) -> list[_Source[Table]]:
         """A cursor comes from the client, so neither its tables nor its feeds are taken on trust."""
-        cache = self._app.tables
-        head = await if_installed(
-            cache.fresh(table_id) if version is None else cache.at_least(table_id, version)
-        )
-        if head is None or head.state.setup.campaign != self.own.head.id:
-            return None
-        feed = SPECTATORS if self.reader.public else head.state.roster.viewer(self.reader.player).seat
-        source = self.tables[head.id] = _Source(cache, head, feed)
-        return source
+        cache, reader, sources = self._app.tables, self.reader, []
+        for head in (await cache.all_fresh(table_ids)).values():
+            if head.state.setup.campaign == self.own.head.id:
+                feed = SPECTATORS if reader.public else head.state.roster.viewer(reader.player).seat
+                source = self.tables[head.id] = _Source(cache, head, feed)
+                sources.append(source)
+        return sources
 
     def cursor(self) -> Cursor:
         return Cursor(self.own.place, {table_id: source.place for table_id, source in self.tables.items()})
@@ -197,6 +186,6 @@ class Merge:
         source = self.tables.get(table_id)
         if source is not None and not source.head.state.roster.ended:
             place = source.place
-            if source := await self._follow(table_id):
+            for source in await self._follow(table_id):
                 await source.resume(place)
         return source if source and source.has_more else None

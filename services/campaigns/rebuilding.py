@@ -9,8 +9,16 @@ async def rebuild_campaigns(database: Database) -> int:
     await campaigns.drop_orphans(database)
     campaign_ids = await campaigns.all_ids(database)
     for campaign_id in campaign_ids:
-        while entries := await streams.entries_since(database, campaign_id, 0):
-            campaign = replay(None, entries)
-            if await campaigns.reproject(database, campaign_id, campaign, len(entries), next_due(campaign)):
-                break
+        await _rebuild(database, campaign_id)
     return len(campaign_ids)
+
+
+async def _rebuild(database: Database, campaign_id: str) -> None:
+    campaign, version = None, 0
+    while True:
+        async for entries in streams.stretches(database, campaign_id, version):
+            campaign, version = replay(campaign, entries), entries[-1].version
+        if not campaign or await campaigns.reproject(
+            database, campaign_id, campaign, version, next_due(campaign)
+        ):
+            return

@@ -1,24 +1,28 @@
 """Looking back at one table: a seat's view and events, the transcript, the dice."""
 
+import asyncio
+from collections.abc import AsyncIterator
 from typing import Annotated
 
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
-from domain.audit.recording import is_whisper
 from domain.audit.statistics import DiceTally, Faces, count, tallies
 from domain.audit.timeline import Angle, renumbered
-from domain.audit.transcript import transcript
-from domain.kernel.audience import NOBODY, SPECTATORS
-from domain.kernel.feed import Entry, feed_name
+from domain.audit.transcript import Transcript
+from domain.kernel.audience import SPECTATORS
+from domain.kernel.feed import feed_name
 from domain.kernel.game import Viewer
 from domain.kernel.refusal import Forbidden
 from domain.table.state import Table
 from domain.table.view import TableView, table_view
+from infra.postgres.replays import shown_entries, shown_rolls, shown_versions
+from infra.postgres.streams import END
 from services.app import App
 from services.errors import NotFound
-from services.history.timelines import gathered, timeline_of
+from services.history.timelines import table_at
 from services.streams.cache import Head
+from services.streams.pacing import paced
 from services.tables.feed import EventPage
 
 
@@ -49,62 +53,69 @@ def _angle(table: Table, player: str | None, seat: int | None) -> Angle:
     return Angle(seat, whispers=False)
 
 
-async def _feed(app: App, head: Head[Table], angle: Angle) -> list[Entry]:
-    return (await timeline_of(app, head)).feed(angle, head.position.version)
+def _all_known(table: Table, player: str | None) -> Angle:
+    """Once secrets are open, every feed but for whispers; until then, her own."""
+    if table.secrets_open:
+        return Angle(SPECTATORS, whispers=False, every_seat=True)
+    return _angle(table, player, None)
+
+
+def _turn(app: App, head: Head[Table]) -> asyncio.Lock:
+    """However many look back at one table, they take one connection."""
+    return app.limits.turn("replays", head.id)
 
 
 async def view_at(
     app: App, head: Head[Table], player: str | None, seat: int | None, n: int | None
 ) -> TableView:
-    angle = _angle(head.state, player, seat)
-    timeline = await timeline_of(app, head)
-    feed = timeline.feed(angle, head.position.version)
-    n = n or len(feed)
-    if n > len(feed):
-        raise NotFound("no-such-event", f"This feed ends at event {len(feed)}.")
-    entry = feed[n - 1]
-    await gathered(iter(lambda: timeline.approach(entry.version), False))
-    then = timeline.table_at(entry.version)
+    angle, wanted = _angle(head.state, player, seat), n or END
+    async with _turn(app, head):
+        length, [version] = await shown_versions(
+            app.database, head.id, angle, head.position.version, wanted, wanted
+        )
+        if n and n > length:
+            raise NotFound("no-such-event", f"This feed ends at event {length}.")
+        then, entry = await table_at(app.database, head.id, version)
     role = then.roster.roles.get(angle.seat)
     names = await app.players.names(then.roster.members)
     view = table_view(head.id, then, entry, None, names, Viewer(angle.seat, role) if role else Viewer())
-    return replace(view, feed=feed_name(angle.seat), cursor=n)
+    return replace(view, feed=feed_name(angle.seat), cursor=n or length)
 
 
 async def events_of(
     app: App, head: Head[Table], player: str | None, seat: int | None, after: int, limit: int
 ) -> EventPage:
-    angle = _angle(head.state, player, seat)
-    feed = await _feed(app, head, angle)
-    events = renumbered(feed[after : after + limit], head.id, angle.seat, after)
-    return EventPage(events, min(after + limit, len(feed)), feed_name(angle.seat))
+    angle, entries = _angle(head.state, player, seat), []
+    async with _turn(app, head):
+        length, versions = await shown_versions(
+            app.database, head.id, angle, head.position.version, after + 1, after + limit
+        )
+        if after < length:
+            async for some in shown_entries(app.database, head.id, angle, versions[0] - 1, versions[-1]):
+                entries += some
+    events = renumbered(entries, head.id, angle.seat, after)
+    return EventPage(events, min(after + limit, length), feed_name(angle.seat))
 
 
-async def _all_known(app: App, head: Head[Table], player: str | None) -> list[Entry]:
-    """Once secrets are open, every feed but for whispers; until then, her own."""
-    if not head.state.secrets_open:
-        return await _feed(app, head, _angle(head.state, player, None))
-    entries = (await timeline_of(app, head)).entries[: head.position.version]
-    return [entry for entry in entries if entry.audience != NOBODY and not is_whisper(entry)]
-
-
-async def transcript_of(app: App, head: Head[Table], player: str | None, seat: int | None) -> str:
-    if seat is None and head.state.secrets_open:
-        entries = await _all_known(app, head, player)
-    else:
-        angle = _angle(head.state, player, seat)
-        seat, entries = angle.seat, await _feed(app, head, angle)
-    return "".join(await gathered(transcript(head.state, entries, seat)))
+async def transcript_of(
+    app: App, head: Head[Table], player: str | None, seat: int | None
+) -> AsyncIterator[bytes]:
+    angle = _all_known(head.state, player) if seat is None else _angle(head.state, player, seat)
+    transcript = Transcript(head.state, None if angle.every_seat else angle.seat)
+    yield transcript.heading().encode()
+    async for entries in shown_entries(app.database, head.id, angle, 0, head.position.version):
+        for entry in entries:
+            yield transcript.line(entry).encode()
 
 
 async def dice_at(app: App, head: Head[Table], player: str | None) -> TableDice:
     total: Faces = {}
     by_seat: dict[int, Faces] = {}
-
-    def note(entry: Entry) -> None:
-        count(total, entry.rolls)
-        if entry.seat:
-            count(by_seat.setdefault(entry.seat, {}), entry.rolls)
-
-    await gathered(map(note, [entry for entry in await _all_known(app, head, player) if entry.rolls]))
+    angle = _all_known(head.state, player)
+    async with _turn(app, head):
+        async for some in shown_rolls(app.database, head.id, angle, head.position.version):
+            async for rolled in paced(some):
+                count(total, rolled.rolls)
+                if rolled.seat:
+                    count(by_seat.setdefault(rolled.seat, {}), rolled.rolls)
     return TableDice(tallies(total), [SeatDice(seat, tallies(by_seat[seat])) for seat in sorted(by_seat)])

@@ -1,55 +1,41 @@
-"""Reading a table's whole past without holding up everyone else."""
+"""A table as it was at any moment, which is a short fold away from a state that is kept."""
 
-import asyncio
-import time
 from collections import OrderedDict
-from collections.abc import Iterable, Iterator
-from typing import TypeVar
 
-from domain.audit.timeline import Timeline
+from domain.games import GAMES
+from domain.kernel.feed import Entry
+from domain.table.replay import replay
 from domain.table.state import Table
 from infra.postgres import streams
 from infra.postgres.copies import cache_of_events
-from services.app import App
-from services.streams.cache import Head
+from infra.postgres.database import Database
+from services.streams.pacing import paced
 
-T = TypeVar("T")
+CHECKPOINT_EVERY = 64
+MOST_CHECKPOINTS = 800
 
-ROWS_PER_QUERY = 2000
-MOST_CACHED_EVENTS = 50_000
-SLICE_SECONDS = 0.002
-
-# Events never change, so a timeline is never stale: only, perhaps, short.
-_cached: OrderedDict[str, Timeline] = cache_of_events()
+# By table and version. Events never change, so none is ever stale.
+_checkpoints: OrderedDict[tuple[str, int], Table] = cache_of_events()
 
 
-async def gathered(items: Iterable[T]) -> list[T]:
-    """Runs a long generator in slices, between which other requests are served."""
-    found = []
-    pause_at = time.perf_counter() + SLICE_SECONDS
-    for item in items:
-        found.append(item)
-        if time.perf_counter() > pause_at:
-            await asyncio.sleep(0)
-            pause_at = time.perf_counter() + SLICE_SECONDS
-    return found
+def _keep(table_id: str, version: int, table: Table) -> None:
+    _checkpoints[table_id, version] = table
+    _checkpoints.move_to_end((table_id, version))
+    if len(_checkpoints) > MOST_CHECKPOINTS:
+        _checkpoints.popitem(last=False)
 
 
-def stretches(after: int, last: int) -> Iterator[tuple[int, int]]:
-    for first in range(after + 1, last + 1, ROWS_PER_QUERY):
-        yield first, min(first + ROWS_PER_QUERY - 1, last)
-
-
-async def timeline_of(app: App, head: Head[Table]) -> Timeline:
-    """It reaches at least as far as `head`."""
-    timeline = _cached.setdefault(head.id, Timeline())
-    _cached.move_to_end(head.id)
-    entries = timeline.entries
-    if len(entries) < head.position.version:
-        for first, last in stretches(len(entries), head.position.version):
-            fetched = await streams.entries_between(app.database, head.id, first, last)
-            entries += fetched[len(entries) - first + 1 :]  # Another request may have got there first.
-        excess = sum(len(cached.entries) for cached in _cached.values()) - MOST_CACHED_EVENTS
-        while excess > 0 and len(_cached) > 1:
-            excess -= len(_cached.popitem(last=False)[1].entries)
-    return timeline
+async def table_at(database: Database, table_id: str, version: int) -> tuple[Table, Entry]:
+    """The table just after that version, and the event that it names."""
+    earlier = range(CHECKPOINT_EVERY, version, CHECKPOINT_EVERY)
+    start = next((kept for kept in reversed(earlier) if (table_id, kept) in _checkpoints), 0)
+    table = _checkpoints.get((table_id, start))
+    if table is not None:
+        _keep(table_id, start, table)
+    async for entries in streams.stretches(database, table_id, start, version):
+        async for entry in paced(entries):
+            table = replay(GAMES, table, [entry])
+            if entry.version % CHECKPOINT_EVERY == 0:
+                _keep(table_id, entry.version, table)
+    assert table is not None
+    return table, entries[-1]

@@ -6,6 +6,7 @@ from collections.abc import AsyncIterator
 from msgspec import Struct
 
 from services.player_cache import PlayerCache
+from services.streams.pacing import Pace
 from services.streams.wakeups import Listener
 
 STREAM_PAGE = 100
@@ -69,7 +70,10 @@ async def follow(follower: Follower, feed: LiveFeed) -> AsyncIterator[list[Frame
     """Yields frames, or none at a heartbeat, until the feed ends or the reader must go."""
     changed: dict[str, int] | None = {}
     while changed is not None:
+        pace = Pace() if feed.behind else None
         frames = await feed.read(changed)
+        if pace:
+            await pace.pause()
         # After reading, so that nothing which she is sent is newer than the check.
         if (frames or feed.behind) and not await follower.still_welcome():
             return

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from domain.kernel.feed import Entry
 from infra.postgres.appends import Append, Appender, Write
 from services.streams.cache import Head, StreamCache
+from services.streams.pacing import Pace
 from services.streams.wakeups import Wakeups
 
 S = TypeVar("S")
@@ -56,8 +57,9 @@ class Store:
 
     def _publish(self, change: Change[S]) -> Stored[S]:
         stream, entries = change.append.stream, change.append.entries
-        head = (change.before or Head(stream, change.state, ())).after(change.state, entries)
+        head = (change.before or Head(stream, change.state, entries[0])).after(change.state, entries)
         change.cache.remember(head)
+        Pace.note_play()
         self._wakeups.announce(stream, entries[-1].version)
         for player in change.affected:
             self._wakeups.announce(player)

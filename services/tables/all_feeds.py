@@ -1,20 +1,17 @@
 """One stream for all of a player's tables. Its resume point is her place in each of their feeds."""
 
-import base64
-import binascii
 from collections.abc import AsyncIterator
 
-from msgspec import DecodeError, Struct, msgpack
+from msgspec import Struct
 
 from domain.kernel.feed import visible
-from domain.kernel.refusal import Refused
-from infra import ids
 from infra.clock import now
 from infra.postgres import lobby
 from services.access import Visitor, may_see
 from services.app import App
 from services.streams.cache import if_installed
 from services.streams.following import STREAM_PAGE, Follower, Frame, LiveFeed, follow
+from services.streams.resume_points import ResumePoints, read_resume_point, unknown_resume_point
 from services.streams.wakeups import Listener
 from services.tables.feed import feed_of
 
@@ -22,34 +19,20 @@ from services.tables.feed import feed_of
 _SLACK_MS = 10_000
 
 
-class Bookmark(Struct, array_like=True, forbid_unknown_fields=True):
+class Bookmark(Struct):
     """`places` holds a feed and its last `n`, by table. Tables that ended before `since` are done with."""
 
     since: int
-    places: dict[bytes, tuple[int, int]]
-
-    def text(self) -> str:
-        return base64.urlsafe_b64encode(msgpack.encode(self)).decode().rstrip("=")
+    places: dict[str, tuple[int, int]]
 
 
-def read_bookmark(text: str | None) -> Bookmark:
+async def read_bookmark(app: App, text: str | None) -> Bookmark:
     if not text:
         return Bookmark(now(), {})
-    try:
-        bookmark = msgpack.decode(base64.urlsafe_b64decode(text + "=="), type=Bookmark)
-        if 0 <= bookmark.since < 2**53 and all(n >= 0 for _, n in bookmark.places.values()):
-            return bookmark
-    except (DecodeError, binascii.Error, ValueError):
-        pass
-    raise Refused("unknown-resume-point", "Last-Event-ID is not an id that this stream has sent.")
-
-
-def _packed(table_id: str) -> bytes:
-    return bytes.fromhex(table_id.partition("_")[2])
-
-
-def _table_id(packed: bytes) -> str:
-    return f"{ids.TABLE}_{packed.hex()}"
+    bookmark = Bookmark(*await read_resume_point(app.database, text, int, tuple[int, int]))
+    if 0 <= bookmark.since < 2**53 and all(n >= 0 for _, n in bookmark.places.values()):
+        return bookmark
+    raise unknown_resume_point()
 
 
 def follow_all(
@@ -66,6 +49,7 @@ class _AllTables(LiveFeed):
         self._listener = listener
         self._visitor = visitor
         self._bookmark = bookmark
+        self._ids = ResumePoints(app.database, visitor.player or "")
         self._from_now = from_now
         # Tables with news, and the version to read; None asks the database for it.
         self._unread: dict[str, int | None] = {}
@@ -91,19 +75,22 @@ class _AllTables(LiveFeed):
             await self._drop_ended()
             if self._from_now:
                 self._from_now = False
-                frames.append(Frame(self._bookmark.text()))
+                frames.append(await self._frame())
         return frames
+
+    async def _frame(self, event: object = None) -> Frame:
+        return Frame(await self._ids.id_of(self._bookmark.since, self._bookmark.places), event)
 
     async def _search(self, player: str) -> None:
         self._searched_at = now()
         found = await lobby.tables_of(self._app.database, player, self._bookmark.since)
-        for table_id in (*map(_table_id, self._bookmark.places), *found):
+        for table_id in (*self._bookmark.places, *found):
             if table_id not in self._listener.topics:
                 self._app.wakeups.follow(self._listener, table_id)
                 self._unread[table_id] = None
 
     async def _page(self, table_id: str) -> list[Frame]:
-        app, visitor, places, packed = self._app, self._visitor, self._bookmark.places, _packed(table_id)
+        app, visitor, places = self._app, self._visitor, self._bookmark.places
         version = self._unread[table_id]
         head = await if_installed(
             app.tables.fresh(table_id) if version is None else app.tables.at_least(table_id, version)
@@ -113,26 +100,26 @@ class _AllTables(LiveFeed):
             return []
         feed = feed_of(head, visitor)
         last = head.position.n(feed)
-        feed_before, after = places.get(packed, (feed, last if self._from_now else 0))
+        feed_before, after = places.get(table_id, (feed, last if self._from_now else 0))
         after = after if feed_before == feed else 0
-        places[packed] = feed, after
+        places[table_id] = feed, after
         frames = []
         for event in visible(await app.tables.page(head, feed, after, STREAM_PAGE), table_id, feed):
             after = event.n
-            places[packed] = feed, after
-            frames.append(Frame(self._bookmark.text(), event))
+            places[table_id] = feed, after
+            frames.append(await self._frame(event))
         if after >= last:
             del self._unread[table_id]
         return frames
 
     async def _drop_ended(self) -> None:
-        for packed, (feed, after) in list(self._bookmark.places.items()):
-            head = await if_installed(self._app.tables.at_least(_table_id(packed), 0))
+        for table_id, (feed, after) in list(self._bookmark.places.items()):
+            head = await if_installed(self._app.tables.at_least(table_id, 0))
             ended_at = head and head.state.ended_at
             if head and ended_at and ended_at < self._bookmark.since and after >= head.position.n(feed):
                 self._drop(head.id)
 
     def _drop(self, table_id: str) -> None:
         self._app.wakeups.unfollow(self._listener, table_id)
-        self._bookmark.places.pop(_packed(table_id), None)
+        self._bookmark.places.pop(table_id, None)
         self._unread.pop(table_id, None)

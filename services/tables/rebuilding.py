@@ -27,8 +27,11 @@ async def rebuild_tables(database: Database) -> tuple[int, Counter[str]]:
 
 async def _rebuild(database: Database, table_id: str) -> None:
     table, version = None, 0
-    while entries := await streams.entries_since(database, table_id, version):
-        table, version = replay(GAMES, table, entries), entries[-1].version
+    while True:
+        async for entries in streams.stretches(database, table_id, version):
+            table, version = replay(GAMES, table, entries), entries[-1].version
+        if table is None:
+            return
         due, waiting = due_at(table, entries[-1].at), only(*awaited(table))
         if await rebuilding.reproject(
             database, table_id, version, due, waiting, table_projections(table_id, table)

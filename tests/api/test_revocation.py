@@ -94,6 +94,7 @@ def backlog(server):
     return ada, table, add_login(ada)
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("path", ["/v1/me/export", "/v1/stream", "/v1/tables/{id}/stream"])
 def test_what_is_read_late_holds_nothing_from_after_the_revocation(server, backlog, path):
     ada, long, login = backlog

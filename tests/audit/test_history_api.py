@@ -4,12 +4,15 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from domain.audit.timeline import Angle, Timeline
 from domain.games import GAMES
+from domain.kernel.audience import reaches
 from domain.kernel.game import Viewer
+from domain.table.replay import replay
 from domain.table.view import table_view
 from infra.postgres import campaigns, rebuilding
+from infra.postgres.streams import STRETCH
 from infra.signing import KeyPair
+from services.history.timelines import CHECKPOINT_EVERY
 from tests.support.accounts import mint
 from tests.support.campaigns import Member
 from tests.support.client import Client, ok, play_out, problem, seated_table
@@ -85,16 +88,29 @@ def test_a_replay_shows_what_the_seat_saw_then(server):
 
 @pytest.mark.parametrize("game", GAMES)
 def test_every_moment_of_a_feed_can_be_viewed(game):
-    table, timeline = played(game), Timeline()
-    timeline.entries += table.entries
-    while timeline.approach(len(table.entries)):
-        pass
-    assert timeline.table_at(len(table.entries)).state == table.state
-    for entry in timeline.entries[:400]:
-        then = timeline.table_at(entry.version)
+    table, then = played(game), None
+    for entry in table.entries[:400]:
+        then = replay(GAMES, then, [entry])
         for seat, role in then.roster.roles.items():
-            if Angle(seat, whispers=True).shows(entry):
+            if reaches(entry.audience, seat):
                 assert table_view("t", then, entry, None, {}, Viewer(seat, role)).cursor == entry.n(seat)
+
+
+def test_a_long_feed_is_replayed_the_same_in_any_order_and_from_any_page(server):
+    table, [ada, bea] = seated_table(server.url)
+    views = []
+    for number in range(STRETCH + CHECKPOINT_EVERY):
+        whisper = {"to": 1} if number % 9 == 0 else {}
+        views.append(ada.send(table, "table.say", text=str(number), **whisper)["view"])
+    for view in (views[-1], views[0], views[100], views[-2]):
+        assert ok(ada.get(at(table, "replay"), n=view["cursor"])) == view | {"actions": [], "invite": None}
+    for reader in (ada, bea):
+        whole = reader.events(table)
+        for after in (0, 30, len(whole) - 1, len(whole), len(whole) + 1):
+            page = ok(reader.get(at(table, "replay/events"), after=after, limit=STRETCH + 5))
+            assert page["events"] == whole[after : after + STRETCH + 5]
+            assert page["cursor"] == min(after + STRETCH + 5, len(whole))
+        assert reader.get(at(table, "transcript")).text.count("\n- `") == len(whole)
 
 
 def test_history_finds_only_what_the_asker_may_see(server):

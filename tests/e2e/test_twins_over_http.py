@@ -1,5 +1,6 @@
 """The twin test through the live server: views, ETags, feeds, streams and their views, long polls, lists,
-pictures, errors and webhooks, for the other seats, the host and a spectator."""
+pictures, errors and webhooks, for the other seats, the host and a spectator. Each read must also make as
+many queries at one twin as at the other, or its time would tell them apart."""
 
 import asyncio
 import json
@@ -26,7 +27,9 @@ from infra.clock import now
 from infra.settings import Settings
 from services.app import open_app
 from services.tables.storing import store
+from tests.support.campaigns import Member
 from tests.support.client import Client, ok
+from tests.support.counting import counting_node
 from tests.support.receiver import ALLOW_LOOPBACK, Receiver, drained
 from tests.support.servers import Deployment
 
@@ -46,6 +49,12 @@ TIME = re.compile(rb"\d\d:\d\d:\d\d(\.\d+)?")
 def hooked(databases, tmp_path_factory):
     with Deployment(databases, tmp_path_factory.mktemp("twins"), env=ALLOW_LOOPBACK) as deployment:
         yield deployment
+
+
+@pytest.fixture(scope="module")
+def queries(hooked):
+    with counting_node(hooked) as count:
+        yield count
 
 
 def script(game_id, variation):
@@ -136,7 +145,7 @@ def until_farewell(stream):
         for name, case in CASES.items()
     ],
 )
-def test_twins_look_the_same_through_every_exit(hooked, game_id, variation):
+def test_twins_look_the_same_through_every_exit(hooked, queries, game_id, variation):
     twins, steps = script(game_id, variation)
     people = {who: Client.register(hooked.url) for who in [HOST, None, *twins.a.roster.by_number]}
     live = [LiveTwin(hooked, twins, number, people) for number in (0, 1)]
@@ -173,6 +182,8 @@ def test_twins_look_the_same_through_every_exit(hooked, game_id, variation):
             for viewer in viewers:
                 for path in ["/v1/tables/{id}"] if number % 8 else READS:
                     require_same(path, viewer, *(twin.read(viewer, path) for twin in live))
+                    first, second = (queries(people[viewer], path.format(**twin.table)) for twin in live)
+                    assert first == second, f"The queries of {path} tell viewer {viewer} a secret."
                 cursor = people[viewer].view(live[0].table)["cursor"]
                 compare("The streamed view", viewer, lambda t, v=viewer, n=cursor: views[v, t].at(n))
                 require_same("The lobby row", viewer, *(twin.lobby_row(viewer) for twin in live))
@@ -191,3 +202,36 @@ def test_twins_look_the_same_through_every_exit(hooked, game_id, variation):
                 viewer,
                 lambda t, v=viewer: b"\n".join(r.body for r in receivers[v, t].requests),
             )
+
+
+@pytest.mark.long
+def test_no_read_makes_more_queries_after_a_secret_than_without_one(hooked, queries):
+    def twin():
+        owner = Member.found(hooked.url)
+        ada, table = owner.invite(), owner.lay()
+        owner.seat(table)
+        ada.seat(table)
+        owner.send(table, "table.start")
+        paths = [path.format(**table) for path in READS]
+        paths += [f"/v1/tables/{table['id']}/events?after={n}" for n in range(ada.view(table)["cursor"] + 3)]
+        paths += [f"/v1/tables/{table['id']}/stream?close_after=0", "/v1/stream?close_after=0"]
+        paths += [ada.path, f"{ada.path}/events", f"{ada.path}/events?after={ada.page()['cursor']}"]
+        paths += [f"{ada.path}/stream?close_after=0", f"{ada.path}/standings", "/v1/me/export"]
+        return owner, ada, table, paths
+
+    def counts(has_secrets):
+        owner, ada, table, paths = twin()
+        for path in paths:
+            ada.get(path)
+            queries(ada, path)
+        for text in ("One", "Two"):
+            owner.send(table, "table.say", text=text)
+        for path in paths:
+            # By the last path, these are more than a process keeps of a table's latest events.
+            for _ in range(3 if has_secrets else 0):
+                owner.send(table, "table.say", text="A note to myself", to=1)
+                owner.do("say", text="For the game masters", hidden=True)
+            yield path.replace(table["id"], "").replace(ada.campaign, "")[:40], queries(ada, path)
+
+    for (path, without), (_, after) in zip(list(counts(False)), list(counts(True)), strict=True):
+        assert without == after, path

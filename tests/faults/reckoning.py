@@ -11,14 +11,16 @@ from domain.games import GAMES
 from domain.table.replay import replay
 from domain.table.timing import next_due
 from infra.postgres.database import connect
-from infra.postgres.streams import entries_since
+from infra.postgres.streams import END, entries_between
 from tests.support.client import ok
 
 
 async def _stored(url, table_ids):
     async with connect(url) as database:
         query = "SELECT * FROM commands WHERE stream = $1 ORDER BY version"
-        return {t: (await database.fetch(query, t), await entries_since(database, t, 0)) for t in table_ids}
+        return {
+            t: (await database.fetch(query, t), await entries_between(database, t, 1, END)) for t in table_ids
+        }
 
 
 def check_commands(witness, commands, feeds):

@@ -3,6 +3,7 @@
 import asyncio
 import socket
 from contextlib import nullcontext
+from types import SimpleNamespace
 
 import psutil
 import pytest
@@ -83,7 +84,8 @@ def test_a_stream_that_sits_out_a_whole_heartbeat_is_dropped_without_reading_ahe
         wakeups = Wakeups(None, None, None)
         with wakeups.listening("tbl_x") as listener:
             stream = EventStream(nullcontext(Follower(None, None, listener)), batches)
-            sending = asyncio.create_task(stream({"method": "GET"}, None, Stuck().send))
+            scope = {"method": "GET", "transport": SimpleNamespace(is_closing=lambda: False)}
+            sending = asyncio.create_task(stream(scope, None, Stuck().send))
             await asyncio.sleep(0)
             await wakeups.heartbeat()
             await asyncio.sleep(0.01)

@@ -56,9 +56,11 @@ def test_too_many_headers_and_endless_trailers_are_refused(server):
 
 def test_a_short_pipeline_is_answered_and_an_endless_one_is_cut_off(server):
     one, last = head_of("GET", "/health/live"), head_of("GET", "/health/live", Connection="close")
+    log = server.apis[0].log
+    logged = log.stat().st_size
     assert reply_to(server, one * (MAX_PIPELINED - 1) + last).count(b"200 OK") == MAX_PIPELINED
     assert reply_to(server, one * 500 + last).count(b"200 OK") <= MAX_PIPELINED
-    assert '"level":"error"' not in server.logs()
+    assert b'"level":"error"' not in log.read_bytes()[logged:]
 
 
 def test_unfinished_headers_past_their_room_lose_the_oldest_connections(server):

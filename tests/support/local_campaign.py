@@ -7,6 +7,7 @@ from domain.campaign.clocks import next_due, tick
 from domain.campaign.decide import create, decide
 from domain.campaign.decision import CampaignDecision
 from domain.campaign.evolve import replay
+from domain.campaign.snapshot import packed_campaign, unpacked_campaign
 from domain.campaign.tables import concerns_campaign, follow
 from domain.campaign.view import campaign_view
 from domain.kernel.feed import Position, number, visible
@@ -26,7 +27,7 @@ class LocalCampaign:
     def store(self, decision):
         self.state = decision.campaign
         self.entries += number(decision.facts, self.entries[-1] if self.entries else Position(), self.now)
-        assert replay(None, self.entries) == self.state
+        assert replay(None, self.entries) == self.state == unpacked_campaign(packed_campaign(self.state))
         return [fact.event for fact in decision.facts]
 
     def send(self, player, command):

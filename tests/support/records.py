@@ -4,9 +4,6 @@ import json
 from collections import deque
 from functools import cache
 
-from msgspec import Raw
-from msgspec.structs import replace
-
 from domain.audit.canonical import canonical
 from domain.audit.reading import read_feed, read_receipts, read_record
 from domain.audit.verify import verify
@@ -16,7 +13,6 @@ from domain.testing.local_table import LocalTable
 from domain.testing.playing import play_out, random_move, seatings
 from domain.testing.records import unsigned_record
 from infra.signing import is_signed, new_key_pair
-from services.history.records import signed
 from tests.support.shares import pledge, share_of
 
 KEY = new_key_pair()
@@ -25,11 +21,7 @@ CLOSED = {"rules": ("unchecked", None), "secrets": ("unchecked", None)}
 
 class LoggedTable(LocalTable):
     def file(self):
-        record = unsigned_record(self)
-        commands, events = (
-            [Raw(canonical(part)) for part in parts] for parts in (record.commands, record.events)
-        )
-        return signed(replace(record, commands=[], events=[]), commands, events, KEY)
+        return signed_again(json.loads(canonical(unsigned_record(self))))
 
     def record(self):
         return json.loads(self.file())

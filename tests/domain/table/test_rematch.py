@@ -6,7 +6,7 @@ import pytest
 
 from domain.audit.receipt import Chain
 from domain.table import commands as c
-from domain.table.creation import Setup, create
+from domain.table.creation import Setup
 from domain.table.rematch import rematch_setup
 from domain.testing.local_table import HOST, TABLE_ID, plain, refused
 from tests.domain.table.given import playing

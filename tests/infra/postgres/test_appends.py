@@ -10,7 +10,7 @@ from infra.errors import SetupError
 from infra.postgres.appends import Append, Appender, Conflict
 from infra.postgres.database import connect
 from infra.postgres.migrate import migrate, require_current
-from infra.postgres.streams import entries_since
+from infra.postgres.streams import END, entries_between
 
 
 def append(stream, after, *texts):
@@ -35,7 +35,7 @@ def test_each_append_in_a_batch_wins_or_loses_whole_and_alone(databases):
                 await appender.append_together([append("a", 2, "half"), append("d", 1, "stale")], [])
             with pytest.raises(asyncpg.RaiseError):
                 await database.execute("UPDATE events SET text = 'rewritten'")
-            return results, {s: [e.text for e in await entries_since(database, s, 1)] for s in "abcd"}
+            return results, {s: [e.text for e in await entries_between(database, s, 2, END)] for s in "abcd"}
 
     results, stored = asyncio.run(scenario(databases.create()))
     assert [type(r) for r in results] == [

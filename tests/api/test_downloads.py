@@ -1,0 +1,55 @@
+"""Records, transcripts and exports that are large, or that nobody reads."""
+
+import json
+
+import psutil
+import pytest
+
+from tests.support import greedy
+from tests.support.accounts import done, mint
+from tests.support.client import ok, play_out, seated_table
+from tests.support.greedy import connect, head_of, read_to_end
+from tests.support.records import checked, not_passed
+
+MESSAGES = 450
+
+
+@pytest.mark.long
+def test_unread_downloads_take_little_memory_and_are_whole_when_read_at_last(deploy):
+    nodes = deploy(workers=0)
+    api = psutil.Process(nodes.apis[0].pid)
+    with greedy.unread_downloads(nodes.url, 1, 1):
+        pass
+    calm = api.memory_info().rss
+    with greedy.unread_downloads(nodes.url, 8, MESSAGES) as unread:
+        starts = [connection.recv(12) for connection in unread]
+        assert api.memory_info().rss - calm < 80e6  # The downloads are 170 MB together.
+        head, _, record = read_to_end(unread[-1]).partition(b"\r\n\r\n")
+    assert starts == [b"HTTP/1.1 200"] * 8
+    assert b"content-length: %d\r\n" % len(record) in head
+    assert len(record) > 48_000 * MESSAGES
+    assert not_passed(checked(record)) == {}
+
+
+@pytest.mark.long
+def test_a_download_ends_with_its_token_and_the_others_are_whole(server):
+    ada, table = greedy.wordy_table(server.url, MESSAGES)
+    ada.send(table, "table.abandon")
+    path, overlay, logged = f"/v1/tables/{table['id']}", mint(ada), server.apis[0].log.stat().st_size
+    with connect(server.url, head_of("GET", f"{path}/record", overlay.token)) as unread:
+        assert unread.recv(12) == b"HTTP/1.1 200"
+        done(overlay.request("DELETE", "/v1/me/token"))
+        assert b'"signature"' not in read_to_end(unread)
+    assert ada.get(f"{path}/transcript").text.count(greedy.LONG_MESSAGE) == MESSAGES
+    assert ok(ada.get("/v1/me/export"))["tables"] == [{"view": ada.view(table), "events": ada.events(table)}]
+    assert b'"level":"error"' not in server.apis[0].log.read_bytes()[logged:]
+
+
+def test_a_downloads_head_gives_its_length_and_its_fields_keep_their_order(server):
+    table, [ada, bea] = seated_table(server.url)
+    play_out(table, [ada, bea])
+    path = f"/v1/tables/{table['id']}/record"
+    record = ada.get(path).content
+    assert ada.request("HEAD", path).headers["content-length"] == str(len(record))
+    fields = list(json.loads(record))
+    assert (fields[0], fields[-3:]) == ("format", ["commands", "events", "signature"])

@@ -1,0 +1,47 @@
+"""An API node in the test's own process, which counts the queries that each read makes."""
+
+from contextlib import contextmanager
+from contextvars import ContextVar
+from types import SimpleNamespace
+from unittest.mock import patch
+
+import httpx
+from anyio.from_thread import start_blocking_portal
+from asyncpg import Connection
+
+from api.application import Application
+from infra.settings import Settings
+from services.app import open_app
+
+# A read's tasks inherit this, and the node's chores do not.
+_queries = ContextVar("queries")
+
+
+@contextmanager
+def counting_node(server):
+    """Yields `count(player, path)`. The node takes no writes, so it learns of each as another node would."""
+    execute = Connection._execute
+
+    async def counted(connection, query, *arguments, **options):
+        _queries.get([]).append(query)
+        return await execute(connection, query, *arguments, **options)
+
+    async def connected(scope, receive, send):
+        transport = SimpleNamespace(is_closing=lambda: False)
+        await application({**scope, "state": {}, "transport": transport}, receive, send)
+
+    async def count(player, path):
+        app.players.forget()  # Or the count would depend on when the cache expires.
+        _queries.set(queries := [])
+        reply = await http.get(f"http://localhost{path}", headers={"Authorization": f"Bearer {player.token}"})
+        assert reply.status_code < 500, reply.text
+        return len(queries)
+
+    settings = Settings(database_url=server.database_url, redis_url=server.redis_url, rate_limit="off")
+    with (
+        patch.object(Connection, "_execute", counted),
+        start_blocking_portal() as portal,
+        portal.wrap_async_context_manager(open_app(settings)) as app,
+    ):
+        application, http = Application(app), httpx.AsyncClient(transport=httpx.ASGITransport(connected))
+        yield lambda player, path: portal.call(count, player, path)
