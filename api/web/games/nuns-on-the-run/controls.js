@@ -6,6 +6,13 @@ import { h } from "../../lib/dom.js";
 /** A draft lasts for one phase. @param {View<Api["NotrView"]>} view */
 export const draftKey = ({ state }) => `notr-draft ${state.turn} ${state.part} ${state.phase}`;
 
+/** What follows is played out on the board, which on a phone lies above. @param {Sender} table @param {Fields} command */
+export async function commit(table, command) {
+  const moved = await table.send(command);
+  const map = document.querySelector(".notr-map");
+  if (moved && map && map.getBoundingClientRect().top < 0) map.scrollIntoView();
+}
+
 /** @param {string} name @param {boolean} checked @param {() => void} choose @param {Child[]} label */
 export const radio = (name, checked, choose, ...label) =>
   h("label.option", h("input", { type: "radio", name, checked, oninput: choose }), label);

@@ -4,8 +4,10 @@ import { h } from "../../lib/dom.js";
 import { remember } from "../../lib/memory.js";
 import { capital, counted } from "../../lib/words.js";
 import { pathsFrom } from "./chart.js";
-import { chip, chipRow, draftKey, radio, route, samePath } from "./controls.js";
-import { figure, habit, icon, token, trail } from "./shapes.js";
+import { chip, chipRow, commit, draftKey, radio, route, samePath } from "./controls.js";
+import { hint } from "./hints.js";
+import { news } from "./news.js";
+import { figure, habit, icon, trail } from "./shapes.js";
 
 /** @typedef {{action: Action, way: Api["NotrGuardRoute"]}} Move */
 
@@ -15,6 +17,14 @@ const movesOf = (action) => action.help.routes.map((/** @type {Move["way"]} */ w
 /** @param {Action} action */
 const usual = (action) =>
   movesOf(action).find(({ way }) => samePath(way.path, action.command.path)) ?? movesOf(action)[0];
+
+/** @param {Move} move */
+const draftOf = ({ action, way }) => ({
+  label: action.label,
+  card: action.command.card,
+  index: action.help.routes.indexOf(way),
+  detour: 0,
+});
 
 /** @param {Move["way"]} way */
 const deed = ({ pace, space }) => (pace === "stand" ? `Stay on ${space}` : `${capital(pace)} to ${space}`);
@@ -33,16 +43,10 @@ export function guardPlanner(table, chart) {
   const actions = all.filter(({ command }) => command.guard === guard.guard);
 
   // The other guard may take a card meanwhile, so the draft is looked up afresh among the offers.
-  const draft = remember(`${draftKey(view)} ${guard.guard}`, { label: "", index: 0, detour: 0 });
+  const draft = remember(`${draftKey(view)} ${guard.guard}`, draftOf(usual(actions[0])));
   const kept = actions.find(({ label }) => label === draft.label);
-  const { action, way } = (kept && movesOf(kept)[draft.index]) ?? usual(actions[0]);
-  const choose = (/** @type {Move} */ move) => {
-    Object.assign(draft, {
-      label: move.action.label,
-      index: move.action.help.routes.indexOf(move.way),
-      detour: 0,
-    });
-  };
+  const { action, way } = kept ? movesOf(kept)[draft.index] : usual(actions[0]);
+  const choose = (/** @type {Move} */ move) => Object.assign(draft, draftOf(move));
   const moves = [action, ...actions.filter((other) => other !== action)].flatMap(movesOf);
   const pick = (/** @type {number} */ space) => {
     const move = moves.find((each) => each.way.space === space);
@@ -57,25 +61,40 @@ export function guardPlanner(table, chart) {
   const panel = h(
     "section.panel.lit.stack.notr-planner",
     { "aria-label": "Your move" },
+    news(table),
     h("h2.row", icon(figure(habit(guard.guard))), `The ${capital(guard.guard)}`),
     h(
       "div",
       { role: "status" },
-      h("p.notr-route", route([guard.space, ...path])),
-      h(
-        "p.notr-outlook",
-        `She will see ${counted(way.sees.length, "space")}, ringed with dashes.`,
-        way.pace === "run" && " A run shortens her sight.",
-      ),
+      kept
+        ? [
+            h("p.notr-route", route([guard.space, ...path])),
+            h(
+              "p.notr-outlook",
+              `She will see ${counted(way.sees.length, "space")}, ringed with dashes.`,
+              way.pace === "run" &&
+                view.state.numbers.run_sight_percent < 100 &&
+                " A run shortens her sight.",
+            ),
+          ]
+        : h(
+            "p.warning",
+            `The other guard has taken a card, and card ${draft.card} is no longer free. Choose her move again.`,
+          ),
     ),
-    button(deed(way), { class: "primary notr-go", onclick: () => table.send({ ...action.command, path }) }),
+    kept &&
+      button(deed(way), {
+        class: "primary notr-go",
+        onclick: () => commit(table, { ...action.command, path }),
+      }),
+    hint(table),
     h(
       "fieldset.notr-options",
       h("legend.eyebrow", "Duty"),
       actions.map((each) =>
         radio(
           "notr-duty",
-          each === action,
+          each === kept,
           () => choose(usual(each)),
           capital(each.label.replace(/^\w+: /, "")),
         ),
@@ -88,7 +107,7 @@ export function guardPlanner(table, chart) {
           [move.way.space, " ", h("small", move.way.pace)],
           `${move.way.space} ${move.way.pace}, ${chart.spaces[move.way.space].room}, by ${route([guard.space, ...move.way.path])}`,
           () => choose(move),
-          { "aria-current": move.way === way },
+          { "aria-current": Boolean(kept) && move.way === way },
         ),
       ),
     ),
@@ -106,20 +125,15 @@ export function guardPlanner(table, chart) {
   );
   const card = action.help.card?.path ?? [];
   const layer = {
-    lines: [
+    lines: kept && [
       trail(chart, [action.command.card ? card : []], "notr-patrol notr-offered"),
       trail(chart, [[guard.space, ...path]], "notr-plan"),
     ],
     looks: {
       "notr-open": moves.map((move) => move.way.space),
-      "notr-foreseen": way.sees,
-      "notr-chosen": [way.space],
+      "notr-foreseen": kept ? way.sees : [],
+      "notr-chosen": kept ? [way.space] : [],
     },
-    marks: (guard.alerts ?? []).map((space) => ({
-      space,
-      about: "Alert",
-      shape: token("alert", { look: "notr-neutral" }),
-    })),
     focus: guard.space,
     pick,
   };

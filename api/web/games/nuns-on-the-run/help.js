@@ -16,11 +16,11 @@ const TERMS = [
   ],
   [
     "Novices move",
-    "All at once and in secret, twice in the first turn. Choose a bright space on the board, or go step by step, and confirm. Everyone learns your pace. The faster it is, the likelier your die leaves a noise where you stop.",
+    "All at once and in secret, twice in the first turn. Choose a white space on the board, or go step by step, and confirm. Everyone learns your pace. The faster it is, the likelier your die leaves a noise where you stop, and a runner’s noise carries further.",
   ],
   [
     "Guards move",
-    "The Abbess and the Prioress each walk or run along a patrol card that all can read, and choose another where it ends. Then each rolls a die, and hears any noise within that many steps. After a run she sees less far.",
+    "The Abbess and the Prioress each walk or run along a patrol card that all can read, and choose another where it ends. Then each rolls a die, and hears any noise within that many steps. After a run she sees and hears less far. The exact numbers follow the count of novices, and are listed under the board.",
   ],
   [
     "Alerts",
@@ -28,7 +28,7 @@ const TERMS = [
   ],
   [
     "Sight",
-    "Lantern light marks the spaces that the guards see. Walls and doors block it. Cross the light and you are glimpsed. If you are in it once the guards have moved, or a guard walks through your space, you are caught. Your own cell is safe.",
+    "Lantern light marks the spaces that the guards see. Walls and doors block it. Cross the light and you are glimpsed. If you are in it once the guards have moved, or a guard walks through your space, you are caught. Red dashes ring the spaces where that could happen in this turn. Your own cell is safe.",
   ],
   [
     "Caught",

@@ -50,7 +50,7 @@ export function guardRoster(table, chart) {
     h("h2", "The guards"),
     h(
       "ul.notr-rosters",
-      guards.map((each) => guard(chart, each)),
+      guards.map((each) => guard(table, chart, each)),
     ),
     h("p.hint", `In their sight: ${watched.join(", ")}.`),
     deck(table, chart),
@@ -90,16 +90,20 @@ const entry = (shape, name, badge, lines) =>
 /** @param {Api["NotrPatrol"]} card */
 const cardName = ({ id, name }) => `Card ${id}${name ? `, ${name}` : ""}`;
 
-/** @param {Chart} chart @param {Api["NotrGuard"]} guard */
-function guard(chart, guard) {
+/** @param {NotrTable} table @param {Chart} chart @param {Api["NotrGuard"]} guard */
+function guard(table, chart, guard) {
   const card = cardOf(chart, guard);
-  const { alerts = [], space, post } = guard;
+  const { alerts = [], alerted_by = [], space, post } = guard;
+  const causes = alerted_by.map(
+    ({ cause, seat, space }) => `${cause === "seen" ? "saw" : "heard"} ${table.name(seat)} on ${space}`,
+  );
   return entry(
     figure(habit(guard.guard)),
     `The ${capital(guard.guard)}`,
     alerts.length > 0 && h("span.badge.bad", `Alerted to ${alerts.join(", ")}`),
     [
       `On ${place(chart, space)}${guard.ran ? ", after a run" : ""}.${space === post ? "" : ` She left her patrol on ${post}.`}`,
+      causes.length > 0 && `She ${listed(causes)}.`,
       card ? `${cardName(card)}: ${route(card.path.slice(guard.place))}` : "No patrol card yet.",
     ],
   );

@@ -4,10 +4,14 @@ import { h } from "../../lib/dom.js";
 import { tick } from "../../lib/fields.js";
 import { capital, counted, listed, percent } from "../../lib/words.js";
 import { distances, place } from "./chart.js";
-import { chip, chipRow, radio, route, samePath } from "./controls.js";
+import { chip, chipRow, commit, radio, route, samePath } from "./controls.js";
+import { hint } from "./hints.js";
+import { news } from "./news.js";
 import { Draft, stepsOf } from "./novice-draft.js";
 import { token, trail } from "./shapes.js";
 import { GOALS } from "./sheet.js";
+
+const FEW_CHANGES = 3;
 
 /**
  * @param {Table<Api["NotrView"]>} table @param {import("./chart.js").Chart} chart @param {Api["NotrMe"]} me
@@ -15,7 +19,7 @@ import { GOALS } from "./sheet.js";
  */
 export function novicePlanner(table, chart, me) {
   const actions = offered(table.view, "notr.move");
-  if (!actions.length) return null;
+  if (!actions.length) return me.plan && !me.submissions_left ? settled(chart, me, me.plan) : null;
   const draft = new Draft(table.view, chart, me, actions);
   const { path, blessed } = draft.kept;
   const { command, echo, stop } = draft;
@@ -26,26 +30,32 @@ export function novicePlanner(table, chart, me) {
     samePath(plan.path, path) &&
     Boolean(plan.blessing) === blessed &&
     (plan.blessing?.space ?? undefined) === echo;
+  const risks = risksOf(table.view.state, draft);
   const deed = path.length ? `${capital(draft.kept.pace)} to ${stop}` : "Stand still";
   const panel = h(
     "section.panel.stack.notr-planner",
     { class: { lit: !plan }, "aria-label": "Your move" },
+    news(table),
     h("h2", plan ? "Your move is in" : "Your move"),
-    outlook(table, draft),
+    outlook(table, draft, risks),
     sent
       ? h("p.hint", "You may change it until the last novice has chosen.")
       : button(plan ? `${deed} instead` : deed, {
           class: { primary: path.length > 0, "notr-go": true },
-          onclick: () => table.send(command),
+          onclick: () => commit(table, command),
         }),
+    plan &&
+      me.submissions_left <= FEW_CHANGES &&
+      h("p.hint", `You can change it only ${counted(me.submissions_left, "more time")}.`),
+    hint(table),
     paces(draft),
     draft.canBless && tick(`Use ${capital(me.blessing)}`, blessed, (wanted) => draft.bless(wanted)),
     echo && echoField(draft),
-    spaceLists(draft, table.view.state.watched),
+    spaceLists(draft, table.view.state.watched, risks.threatened),
   );
   const layer = {
     lines: trail(chart, [[me.space, ...path]], "notr-plan"),
-    looks: { "notr-open": draft.stops, "notr-chosen": [stop] },
+    looks: { "notr-open": draft.stops, "notr-foreseen": risks.threatened, "notr-chosen": [stop] },
     marks: echo
       ? [{ space: echo, about: "Your false noise", shape: token("noise", { look: "notr-neutral" }) }]
       : [],
@@ -54,30 +64,63 @@ export function novicePlanner(table, chart, me) {
   return { panel, layer };
 }
 
-/** @param {Table<Api["NotrView"]>} table @param {Draft} draft */
-function outlook(table, { me, chart, stop, kept: { path, blessed } }) {
-  const { watched, novices, turn } = table.view.state;
-  const caught = novices.some(({ cell, status }) => cell === me.cell && status === "caught");
-  const veiled = me.blessing === "veil" && (blessed || me.blessing_used_in === turn);
-  const seen = [...new Set(path.length ? path : [stop])].filter(
-    (space) => watched.includes(space) && space !== me.cell,
+/** Her last submission, when she may make no other. @param {import("./chart.js").Chart} chart @param {Api["NotrMe"]} me @param {Api["NotrPlan"]} plan */
+function settled(chart, me, { pace, path }) {
+  const panel = h(
+    "section.panel.stack.notr-planner",
+    { "aria-label": "Your move" },
+    h("h2", "Your move is in"),
+    h("p.notr-route", path.length ? `${capital(pace)} ${route([me.space, ...path])}` : "Stand still"),
+    h("p.hint", "You have changed it as often as one phase allows, so this move stands."),
   );
+  const looks = { "notr-chosen": [path.at(-1) ?? me.space] };
+  return { panel, layer: { lines: trail(chart, [[me.space, ...path]], "notr-plan"), looks } };
+}
+
+/** Being seen alerts a guard, so it makes more spaces dangerous. @param {Api["NotrView"]} state @param {Draft} draft */
+function risksOf(state, { me, kept: { path, blessed } }) {
+  const caught = state.novices.some(({ cell, status }) => cell === me.cell && status === "caught");
+  const veiled = me.blessing === "veil" && (blessed || me.blessing_used_in === state.turn);
+  const exposed = (/** @type {number[]} */ spaces) =>
+    caught || veiled ? [] : spaces.filter((space) => space !== me.cell);
+  const seen = exposed([...new Set(path)].filter((space) => state.watched.includes(space)));
+  const ifAlerted = exposed(state.threatened_if_alerted);
+  const threatened = [...exposed(state.threatened), ...(seen.length ? ifAlerted : [])];
+  return { caught, veiled, seen, threatened, ifAlerted };
+}
+
+/** @param {Table<Api["NotrView"]>} table @param {Draft} draft @param {ReturnType<typeof risksOf>} risks */
+function outlook(
+  table,
+  { me, chart, stop, kept: { path } },
+  { caught, veiled, seen, threatened, ifAlerted },
+) {
+  const { turn, part, novices } = table.view.state;
   const goal = GOALS[me.goal.kind];
-  const left = counted(distances(chart, stop)[me.goal.space], "step");
-  const progress = path.includes(me.goal.space)
+  const reached = path.includes(me.goal.space);
+  const progress = reached
     ? h("span.notr-good", `You reach ${goal}!`)
-    : `${left} from ${goal}.`;
-  const sight =
-    seen.length && !veiled
-      ? h("span.notr-bad", `Seen on ${listed(seen.map(String))}!`)
-      : h("span.notr-good", veiled ? "Veiled." : "Out of sight.");
+    : `${counted(distances(chart, stop)[me.goal.space], "step")} from ${goal}.`;
+  const safety = () => {
+    if (veiled) return h("span.notr-good", "Veiled.");
+    if (reached && me.has_item) return null;
+    if (turn === 1 && part === 1) return "You move again before the guards do.";
+    if (threatened.includes(stop))
+      return h("span.notr-bad", `A guard could catch you on ${stop} when she moves.`);
+    return ifAlerted.includes(stop) && novices.length > 1
+      ? h("span.notr-risk", `Safe on ${stop}, unless a guard sees another novice and gives chase.`)
+      : h("span.notr-good", `No guard can catch you on ${stop} this turn.`);
+  };
+  const glimpse = seen.length > 0 && h("span.notr-bad", `Seen on ${listed(seen.map(String))}! `);
   return h(
     "div",
     { role: "status" },
-    path.length ? h("p.notr-route", route([me.space, ...path])) : h("p", "Choose a bright space."),
+    path.length ? h("p.notr-route", route([me.space, ...path])) : h("p", "Choose a white space."),
     h(
       "p.notr-outlook",
-      caught ? "You are caught. Get out of sight to be sent back to bed." : [sight, " ", progress],
+      caught
+        ? "You are caught. Get out of sight to be sent back to bed."
+        : [glimpse, safety(), " ", progress],
     ),
   );
 }
@@ -127,17 +170,20 @@ function echoField(draft) {
   );
 }
 
-/** @param {Draft} draft @param {number[]} watched */
-function spaceLists(draft, watched) {
+/** @param {Draft} draft @param {number[]} watched @param {number[]} threatened */
+function spaceLists(draft, watched, threatened) {
   const { path } = draft.kept;
   const entry = (
     /** @type {string} */ verb,
     /** @type {number} */ space,
     /** @type {() => void} */ choose,
   ) => {
-    const lit = watched.includes(space);
-    const label = `${verb} ${space}, ${draft.chart.spaces[space].room}${lit ? ", in sight" : ""}`;
-    return chip(space, label, choose, { class: { "notr-lit": lit }, "aria-current": space === draft.stop });
+    const [lit, risky] = [watched.includes(space), threatened.includes(space)];
+    const label = `${verb} ${space}, ${draft.chart.spaces[space].room}${lit ? ", in sight" : ""}${risky ? ", at risk" : ""}`;
+    return chip(space, label, choose, {
+      class: { "notr-lit": lit, "notr-risky": risky },
+      "aria-current": space === draft.stop,
+    });
   };
   const back = () => draft.setPath(path.slice(0, -1));
   const canUndo = draft.paces.some((action) => stepsOf(action) === path.length - 1);

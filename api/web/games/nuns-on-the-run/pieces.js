@@ -1,73 +1,69 @@
-// What everyone sees on the board, and the key to it.
-import { h } from "../../lib/dom.js";
+// What everyone sees on the board.
 import { capital } from "../../lib/words.js";
-import { figure, habit, icon, livery, swatch, token, trail } from "./shapes.js";
+import { figure, habit, livery, token, trail } from "./shapes.js";
 
-/** @typedef {import("./chart.js").Chart} Chart */
+/** @typedef {import("./chart.js").Chart} Chart @typedef {import("./board.js").Layer} Layer */
+/** @typedef {Table<Api["NotrView"]>} NotrTable */
 
 /** @param {Chart} chart @param {Api["NotrGuard"]} guard */
 export const cardOf = (chart, guard) => chart.map.patrols.find(({ id }) => id === guard.card);
 
+/** @param {Api["NotrView"]} state @returns {import("./beats.js").Scene} */
+const sceneOf = ({ guards, novices, tokens }) => ({
+  guards: Object.fromEntries(guards.map(({ guard, space }) => [guard, space])),
+  shown: Object.fromEntries(novices.map(({ seat, space }) => [seat, space ?? null])),
+  caught: novices.filter(({ status }) => status === "caught").map(({ seat }) => seat),
+  tokens,
+});
+
 /**
- * @param {Table<Api["NotrView"]>} table @param {Chart} chart
+ * @param {NotrTable} table
  * @param {number[]} [placed] The seats whose figures another layer draws. Otherwise that is only one's own.
- * @returns {import("./board.js").Layer}
+ * @param {import("./beats.js").Beat} [beat] A moment to show in place of the present.
+ * @returns {Layer}
  */
-export function publicMarks(table, chart, placed) {
-  const { guards, novices, tokens, me } = table.view.state;
-  const others = novices.filter(({ seat, cell }) => (placed ? !placed.includes(seat) : cell !== me?.cell));
-  const ahead = guards.map((guard) => cardOf(chart, guard)?.path.slice(guard.place) ?? []);
+export function publicMarks(table, placed, beat) {
+  const { state } = table.view;
+  const { guards, shown, caught, tokens } = beat?.scene ?? sceneOf(state);
+  const others = state.novices.filter(({ seat, cell }) =>
+    placed ? !placed.includes(seat) : cell !== state.me?.cell,
+  );
   const marks = [
-    ...guards.map(({ guard, space }) => ({
+    ...Object.entries(guards).map(([guard, space]) => ({
       space,
       about: `The ${capital(guard)}`,
       shape: figure(habit(guard)),
+      from: beat?.step?.guard === guard ? beat.step.from : undefined,
+      pointed: true,
     })),
-    ...others.flatMap(({ seat, space }) =>
-      space ? { space, about: table.name(seat), shape: figure(livery(table, seat)) } : [],
-    ),
-    ...others.flatMap(({ seat, space, status }) =>
-      space && status === "caught"
-        ? {
-            space,
-            about: `${table.name(seat)}, caught`,
-            shape: token("caught", { look: livery(table, seat).look }),
-          }
-        : [],
-    ),
-    ...(table.view.state.revealed ? [] : tokens).map(({ kind, seat, space }) => ({
+    ...others.flatMap(({ seat }) => {
+      const [space, own, name] = [shown[seat], livery(table, seat), table.name(seat)];
+      if (!space) return [];
+      const cross = { space, about: `${name}, caught`, shape: token("caught", { look: own.look }) };
+      return [{ space, about: name, shape: figure(own) }, ...(caught.includes(seat) ? [cross] : [])];
+    }),
+    ...(state.revealed && !beat ? [] : tokens).map(({ kind, seat, space }) => ({
       space,
       about: `${table.name(seat)}, ${kind}`,
       shape: token(kind === "noise" ? "noise" : "vanished", livery(table, seat)),
     })),
   ];
-  return { marks, lines: !placed?.length && trail(chart, ahead, "notr-patrol") };
+  return { marks };
 }
 
-/** @param {boolean} secrets Whether keys and wishes are on the board. */
-export function legend(secrets) {
-  const neutral = { look: "notr-neutral" };
-  const watched = h(
-    "g.notr-space.notr-watched",
-    h("circle.notr-halo", { r: 18 }),
-    h("circle.notr-disc", { r: 12 }),
-  );
-  const entries = [
-    [icon(watched), "In a guard’s sight"],
-    [swatch("notr-patrol"), "Patrol"],
-    [icon(token("noise", neutral)), "Noise"],
-    [icon(token("vanished", neutral)), "Last seen"],
-    [icon(token("caught", neutral)), "Caught"],
-    ...(secrets
-      ? [
-          [icon(token("key", neutral)), "Key"],
-          [icon(token("item", neutral)), "Wish"],
-        ]
-      : []),
-  ];
-  return h(
-    "ul.notr-legend",
-    { "aria-label": "Key to the board" },
-    entries.map((entry) => h("li", entry)),
-  );
+/** Where each guard came from, where her card leads, and what has alerted her. @param {NotrTable} table @param {Chart} chart @returns {Layer} */
+export function guardDuties(table, chart) {
+  const { guards } = table.view.state;
+  const ahead = guards.map((guard) => cardOf(chart, guard)?.path.slice(guard.place) ?? []);
+  const behind = guards.map(({ came_from, path = [] }) => (came_from ? [came_from, ...path] : []));
+  return {
+    lines: [trail(chart, ahead, "notr-patrol", () => -7), trail(chart, behind, "notr-behind", () => 7)],
+    marks: guards.flatMap(({ guard, alerts = [] }) =>
+      alerts.map((space) => ({
+        space,
+        about: `Alert for the ${capital(guard)}`,
+        shape: token("alert", { look: "notr-neutral", letter: habit(guard).letter }),
+      })),
+    ),
+  };
 }

@@ -6,7 +6,7 @@ import { isFigure } from "./shapes.js";
 /** Around its centre, `wide` and `tall` reach each way. @typedef {{x: number, y: number, wide: number, tall: number}} Box */
 
 /** Tokens lie around a space, at these angles. */
-const CORNERS = [-45, -135, 45, 135, -90, 0, 180, 90].map((degrees) => (degrees * Math.PI) / 180);
+const CORNERS = [-45, 45, 135, -90, -135, 0, 180, 90].map((degrees) => (degrees * Math.PI) / 180);
 const LETTER = 4.5;
 /** The ways that a name may move aside, nearest first. */
 const SHIFTS = Array.from({ length: 21 * 21 }, (_, i) => [
@@ -43,7 +43,7 @@ export function placed(chart, marks) {
     const figures = here.filter(({ shape }) => isFigure(shape));
     const { x, y } = chart.spaces[space];
     const elbowRoom = Math.min(34, 100 / figures.length);
-    const away = 32 + 9 * Math.min(figures.length, 3);
+    const away = 34 + 8 * Math.min(figures.length, 3);
     const corners = CORNERS.map((angle) => ({
       x: x + away * Math.cos(angle),
       y: y + away * Math.sin(angle),

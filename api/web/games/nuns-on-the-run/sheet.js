@@ -29,10 +29,16 @@ export const catchMarks = (log, own, name) =>
       shape: token("caught", own),
     }));
 
-/** @param {NotrTable} table @param {Chart} chart @param {Api["NotrMe"]} me @returns {import("./board.js").Layer} */
-export function ownMarks(table, chart, me) {
+/** @param {NotrTable} table @param {Chart} chart @param {Api["NotrMe"]} me @param {import("./beats.js").Scene} [scene] A moment to show in place of the present. @returns {import("./board.js").Layer} */
+export function ownMarks(table, chart, me, scene) {
   const own = ownLivery(table, me);
   const plain = { look: own.look };
+  const thing = (/** @type {"key" | "item" | "cell"} */ kind, /** @type {number} */ space) => ({
+    space,
+    about: `Your ${kind === "item" ? "wish" : kind}`,
+    shape: token(kind, plain),
+    pointed: kind === me.goal.kind,
+  });
   const sinceBed = me.log.slice(
     Math.max(
       0,
@@ -43,11 +49,11 @@ export function ownMarks(table, chart, me) {
     lines: trail(chart, walked(sinceBed), `${own.look} notr-own`),
     looks: { "notr-goal": [me.goal.space] },
     marks: [
-      { space: me.space, about: "You", shape: figure(own) },
-      ...(me.has_key ? [] : [{ space: me.wish.key, about: "Your key", shape: token("key", plain) }]),
-      ...(me.has_item ? [] : [{ space: me.wish.item, about: "Your wish", shape: token("item", plain) }]),
-      { space: me.cell, about: "Your cell", shape: token("cell", plain) },
-      ...catchMarks(sinceBed, plain, "You"),
+      { space: scene?.own ?? me.space, about: "You", shape: figure(own), pointed: true },
+      ...(me.has_key ? [] : [thing("key", me.wish.key)]),
+      ...(me.has_item ? [] : [thing("item", me.wish.item)]),
+      thing("cell", me.cell),
+      ...(scene ? [] : catchMarks(sinceBed, plain, "You")),
     ],
     focus: me.space,
   };
@@ -97,6 +103,23 @@ export function errand(table, chart, me) {
 /** @param {Api["NotrMe"]} me */
 export const ownLog = (me) => me.log.length > 0 && logSheet("Your log", me.log, true);
 
+/** @param {Api["NotrNote"]} note */
+function noted({ kind, space, guard, guard_space }) {
+  const who = `the ${capital(guard ?? "")}`;
+  /** @type {Record<string, string>} */
+  const words = {
+    out_of_time: "Out of time.",
+    seen: `Seen on ${space} by ${who}, from ${guard_space}.`,
+    heard: `Heard by ${who}, from ${guard_space}.`,
+    caught_in_sight: `Caught by ${who}, who saw her from ${guard_space}!`,
+    walked_into: `Caught by ${who}, who walked into her!`,
+    lost_wish: "Lost the wish.",
+    sent_to_bed: `Out of sight on ${space}.`,
+    marched_to_bed: "The third turn after her catch.",
+  };
+  return words[kind];
+}
+
 /** @param {string} title @param {Api["NotrLogLine"][]} log */
 export function logSheet(title, log, open = false) {
   const row = (/** @type {Api["NotrLogLine"]} */ line) => {
@@ -104,7 +127,7 @@ export function logSheet(title, log, open = false) {
       line.blessing && `Used ${capital(line.blessing.kind)}.`,
       line.noise && `Noise on ${line.noise}.`,
       ...(line.took ?? []).map((thing) => (thing === "key" ? "Took the key." : "Took the wish.")),
-      line.caught && "Caught!",
+      ...(line.notes?.map(noted) ?? [line.caught && "Caught!"]),
     ];
     return h(
       "tr",
