@@ -110,8 +110,8 @@ def resolve(play: Play[State]) -> None:
 def _listen(play: Play[State], guard: Guard) -> None:
     state = play.state
     roll = play.dice.roll("listen", seat=guard.seat)
-    [die], numbers = roll.dice, state.numbers
-    steps = (die // numbers.run_hearing_divisor if guard.ran else die) + numbers.hearing_bonus
+    [die] = roll.dice
+    steps = die // state.numbers.run_hearing_divisor if guard.ran else die
     far = state.board.distances(guard.space)
     noises = tuple(
         dict.fromkeys(

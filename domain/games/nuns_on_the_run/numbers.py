@@ -20,7 +20,6 @@ _Sight = Annotated[int, Meta(ge=0, le=100, description="How much of the map's si
 _Carry = Annotated[
     int, Meta(ge=0, le=20, description="How many steps further the noise of a running novice is heard.")
 ]
-_Bonus = Annotated[int, Meta(ge=0, le=20, description="Steps added to how far a guard listens.")]
 
 
 class TableNumbers(Struct, frozen=True):
@@ -35,7 +34,6 @@ class TableNumbers(Struct, frozen=True):
     run_sight_percent: _RunSight
     sight_percent: _Sight
     run_carry: _Carry
-    hearing_bonus: _Bonus
 
     def noisy_from(self, pace: Pace) -> int:
         if pace == "stand":
@@ -66,7 +64,6 @@ class Numbers(Input, frozen=True):
     run_sight_percent: Annotated[_RunSight, first_default(80)] | UnsetType = UNSET
     sight_percent: _Sight | UnsetType = UNSET
     run_carry: _Carry | UnsetType = UNSET
-    hearing_bonus: _Bonus | UnsetType = UNSET
 
     def given(self) -> dict[str, int]:
         return {name: value for name, value in to_builtins(self).items() if name != "novices"}
@@ -84,11 +81,24 @@ class MapNumbers(Numbers, frozen=True):
 # All the numbers that version 1 has, and what it plays like in terms of the later ones.
 FIRST_NUMBERS: Final = Numbers(6, 5, 1, 2, 3, 1, 80)
 FIRST_DEFAULTS: Final = (
-    TableNumbers(**FIRST_NUMBERS.given(), sight_percent=100, run_carry=0, hearing_bonus=0),
+    TableNumbers(**FIRST_NUMBERS.given(), sight_percent=100, run_carry=0),
 ) * MOST_NOVICES
 
 # For one novice, two and so on. `vespers balance` measures them.
-DEFAULTS: Final = FIRST_DEFAULTS
+DEFAULTS: Final = tuple(
+    TableNumbers(
+        sneak_noise=6,
+        walk_noise=5,
+        run_noise=1,
+        guard_walk=2,
+        guard_run=4,
+        run_hearing_divisor=2,
+        run_sight_percent=50,
+        sight_percent=sight,
+        run_carry=carry,
+    )
+    for sight, carry in ((30, 1), (40, 1), (60, 2), (60, 3), (60, 4), (60, 4))
+)
 
 
 def by_novices(

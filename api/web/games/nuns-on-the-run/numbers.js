@@ -12,7 +12,7 @@ function victory(rule, novices) {
 
 /** @param {Numbers} numbers @param {number} novices @param {string} rule The option `guards_win`. */
 export function numberList(numbers, novices, rule) {
-  const { sight_percent, run_sight_percent, run_hearing_divisor, hearing_bonus, run_carry } = numbers;
+  const { sight_percent, run_sight_percent, run_hearing_divisor, run_carry } = numbers;
   const [sneak, walk, run] = [numbers.sneak_noise, numbers.walk_noise, numbers.run_noise].map((face) =>
     percent((7 - face) / 6),
   );
@@ -22,7 +22,7 @@ export function numberList(numbers, novices, rule) {
     "A guard moves": `Up to ${counted(numbers.guard_walk, "step")} at a walk, or ${numbers.guard_run} at a run.`,
     "She sees": `${sight_percent}% of the map’s sight range, and ${Math.floor((sight_percent * run_sight_percent) / 100)}% after a run.`,
     "She hears": [
-      `As many steps as her die shows${hearing_bonus ? `, plus ${hearing_bonus}` : ""}.`,
+      "As many steps as her die shows.",
       run_hearing_divisor > 1 && ` After a run the die is divided by ${run_hearing_divisor}.`,
       run_carry > 0 && ` A running novice is heard ${counted(run_carry, "step")} further.`,
     ],

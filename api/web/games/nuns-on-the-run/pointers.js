@@ -70,10 +70,10 @@ export function pointers(marks) {
           key: `${about} ${space}`,
           type: "button",
           "data-toward": space,
-          "aria-label": `${about} is out of view, on ${space}. Show`,
           onclick: (/** @type {Fields} */ event) => centre(event.target, space),
         },
         icon(shape),
+        h("span.unseen", `Out of view. ${about}, on ${space}`),
       ),
     ),
   );

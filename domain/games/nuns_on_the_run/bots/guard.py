@@ -34,11 +34,7 @@ def move(
         if other.moved:
             for space in sight(board, numbers, other.space, other.ran).union(other.path):
                 likely.pop(space, None)
-    noises = [
-        (token.space, token.carry + numbers.hearing_bonus)
-        for token in view.tokens
-        if token.kind == "noise" and token.turn == view.turn
-    ]
+    noises = [token for token in view.tokens if token.kind == "noise" and token.turn == view.turn]
 
     def worth(way: Round) -> float:
         ran = len(way.path) > numbers.guard_walk
@@ -46,10 +42,8 @@ def move(
         far = board.distances(stop)
         swept = sight(board, numbers, stop, ran).union(way.path)
         divisor = numbers.run_hearing_divisor if ran else 1
-        hearing = max(
-            (min(6, 7 - (far[s] - further) * divisor) / 6 for s, further in noises if s not in swept),
-            default=0,
-        )
+        unseen = [far[token.space] - token.carry for token in noises if token.space not in swept]
+        hearing = min(6, 7 - min(unseen) * divisor) / 6 if unseen else 0
         near, ahead = _nearness(board, stop), _ahead(board, way.card, way.place)
         value = _HEARING * max(0, hearing) + _WHIM * chance.random()
         for space, weight in likely.items():

@@ -49,7 +49,7 @@ def move(
     def scored() -> Iterator[tuple[float, Pace, Path, bool]]:
         for pace in allowed:
             noise = 0.0 if lasting == "silence" else (7 - numbers.noisy_from(pace)) / 6
-            further = numbers.carry(pace) + numbers.hearing_bonus
+            carry = numbers.carry(pace)
             for swift in (
                 (False, True) if held == "swiftness" and 0 < STEPS[pace] < len(reach) - 1 else (False,)
             ):
@@ -64,7 +64,7 @@ def move(
                         0.0 if safe or lasting == "veil" else sum(t.get(route.space, 0.0) for t in threats)
                     )
                     spotted = route.seen * (_GLIMPSE + (0 if safe else 0.5 * stake))
-                    hunted = sum(_hunted(far[route.space] - further) for far in nearest)
+                    hunted = sum(_hunted(far[route.space] - carry) for far in nearest)
                     heard = noise * stake * hunted * (not safe)
                     danger = min(exposed, 1.0) * stake + spotted
                     cost = left + _WHIM * chance.random() + swift * _BLESSING

@@ -28,7 +28,6 @@ NUMBERS = {
     "run_sight_percent": 50,
     "sight_percent": 100,
     "run_carry": 0,
-    "hearing_bonus": 0,
 }
 PACES = ["stand", "sneak", "walk", "run"]
 

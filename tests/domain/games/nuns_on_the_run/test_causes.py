@@ -125,7 +125,7 @@ class Referee:
 
     def listen(self, name, die):
         guard, numbers = self.guards[name], self.numbers
-        reach = die // (numbers["run_hearing_divisor"] if guard["ran"] else 1) + numbers["hearing_bonus"]
+        reach = die // (numbers["run_hearing_divisor"] if guard["ran"] else 1)
         far, heard = self.board.distances(guard["space"]), []
         for turn, seat, space, carry in dict.fromkeys(self.noises):
             if turn == self.turn and far[space] <= reach + carry:

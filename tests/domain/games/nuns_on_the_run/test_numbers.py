@@ -35,7 +35,7 @@ def test_version_1_keeps_its_numbers_at_every_count_and_the_abbey_of_its_records
     options = {"numbers": {"walk_noise": 4}}
     for count in (1, 6):
         numbers = played_by(count, options=options, rules_version=1)
-        assert list(plain(numbers).values()) == [6, 4, 1, 2, 3, 1, 80, 100, 0, 0]
+        assert list(plain(numbers).values()) == [6, 4, 1, 2, 3, 1, 80, 100, 0]
     assert LocalTable(GAME, rules_version=1).state.board.map == first_abbey()
     assert plain(first_abbey()) in [record["map"] for record in corpus.records("0.1.0")]
 
@@ -58,11 +58,9 @@ def night_with(**numbers):
         ((12, 13, 14), {"run_carry": 3}, (14,)),
         ((12, 13, 14), {"run_carry": 2}, ()),
         ((13, 14), {"run_carry": 3}, ()),
-        ((13, 14), {"hearing_bonus": 3}, (14,)),
-        ((13, 14), {"hearing_bonus": 2}, ()),
     ],
 )
-def test_she_hears_further_by_her_bonus_and_by_a_runners_carry(path, numbers, alerts):
+def test_only_a_runners_noise_carries_further(path, numbers, alerts):
     night = night_with(**numbers).given_novice(1, path[0] - 1)
     night.move(1, *path, dice=[LOUD])
     night.abbess_goes(19, listen=2)
