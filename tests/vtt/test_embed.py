@@ -1,6 +1,9 @@
 """/embed in a plain page that shares Vespers' storage, which is the harder case."""
 
+from io import BytesIO
+
 import pytest
+from PIL import Image
 from playwright.sync_api import expect
 
 from tests.support.accounts import done, mint
@@ -147,6 +150,8 @@ def test_a_shared_screen_shows_no_secret_of_the_player_who_paired_it(hosts, gues
         one.go(f"#/table/{table['id']}").click("Table menu")
         link = one.page.get_by_role("link", name="Open for a shared screen").get_attribute("href")
         one.go(link.replace("mode=watch", "mode=overlay"))
+        *_, opacity = Image.open(BytesIO(one.tab.screenshot(omit_background=True))).getpixel((1, 1))
+        assert 0 < opacity < 255
     guard.send(table, "table.say", text="the key is under the font", to=1)
     novice.send(table, moves(novice.view(table))[-1])
     guard.send(table, "table.say", text="Amen")

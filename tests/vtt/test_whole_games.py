@@ -39,18 +39,19 @@ def hunt(table, players, guests):
         cain.through_dialog(admin, step)
 
 
+# Any seed will do, and these give short games.
 GAMES = {
-    "run-nun-run": (run_nun_run, ["nun", "nun"]),
-    "nuns-on-the-run": (nuns_on_the_run, ["novice", "guard"]),
-    "cain": (hunt, ["admin", "executioner"]),
+    "run-nun-run": (run_nun_run, ["nun", "nun"], "s49"),
+    "nuns-on-the-run": (nuns_on_the_run, ["novice", "guard"], "candle"),
+    "cain": (hunt, ["admin", "executioner"], "candle"),
 }
 
 
 @pytest.mark.parametrize("game", GAMES)
 @pytest.mark.parametrize("tabletop", ["foundry", "owlbear"])
 def test_two_players_finish_a_game_and_the_host_learns_only_what_is_public(hosts, request, tabletop, game):
-    play, roles = GAMES[game]
-    table, players = seated_table(hosts.url, roles, game, start=False, seed="candle")
+    play, roles, seed = GAMES[game]
+    table, players = seated_table(hosts.url, roles, game, start=False, seed=seed)
     guests = [request.getfixturevalue(f"in_{tabletop}")(name) for name in ("ada", "bea")]
     for guest, player in zip(guests, players, strict=True):
         guest.pair(player, table=table["id"])

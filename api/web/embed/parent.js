@@ -30,7 +30,6 @@ export function tellParent(table, signal) {
   const path = `/v1/tables/${encodeURIComponent(table)}`;
   const query = { spectate: true, invite: embedding?.invite };
   let me = session.player?.id;
-  let ended = false;
 
   /** @param {boolean} awaited */
   function setAwaited(awaited) {
@@ -49,10 +48,9 @@ export function tellParent(table, signal) {
       told = told.concat(events);
       sendEvents(events);
     }
-    ended = view.status === "finished" || view.status === "abandoned";
     setAwaited(view.seats.some(({ awaited, player }) => awaited && player !== null && player.id === me));
   });
-  const stream = () => (ended ? null : { path: `${path}/stream`, query: { ...query, after: told.length } });
+  const stream = () => ({ path: `${path}/stream`, query: { ...query, after: told.length, linger: true } });
   follow({ stream, refresh, signal, whileHidden: true, refused: () => setAwaited(false) });
 }
 
