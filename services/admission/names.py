@@ -3,9 +3,9 @@
 Each check takes what the rules have just decided, so it sees the state that the events will be stored on.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
-from domain.campaign.events import MemberJoined, MemberRenamed
+from domain.campaign.events import CharacterAdded, MemberJoined, MemberRenamed, Renamed
 from domain.campaign.state import Campaign
 from domain.kernel.audience import HIGHEST_SEAT
 from domain.kernel.feed import Fact
@@ -55,7 +55,11 @@ def require_own_seat_name(table: Table, facts: Iterable[Fact]) -> None:
             raise Refused("name-taken", detail, "name")
 
 
-def require_own_member_name(campaign: Campaign, facts: Iterable[Fact]) -> None:
+def require_own_member_name(campaign: Campaign, facts: Sequence[Fact]) -> None:
+    """It also refuses reversed text in the name of the campaign or of a character."""
+    for added in (fact.event for fact in facts if isinstance(fact.event, CharacterAdded | Renamed)):
+        if added.name != campaign.name:
+            _require_forwards(added.name, "name")
     for named in (fact.event for fact in facts if isinstance(fact.event, MemberJoined | MemberRenamed)):
         if named.player in campaign.members and named.name == campaign.names[named.player]:
             continue

@@ -30,6 +30,8 @@ def test_a_name_that_cannot_be_read_is_refused(server, name, code):
     refused(ada.post("/v1/campaigns", {"name": name}), code, "name")
     refused(ada.post("/v1/campaigns", {"name": "Lent", "member_name": name}), code, "member_name")
     refused(Client.register(server.url).post(f"{ada.path}/members", joining), code, "name")
+    for verb in ("rename", "set_my_name", "add_character"):
+        refused(ada.post(f"{ada.path}/commands", {"type": f"campaign.{verb}", "name": name}), code, "name")
 
 
 def test_a_twin_cannot_sit_beside_her(server):

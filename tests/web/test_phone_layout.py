@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from domain.games import GAMES
+from tests.support.campaigns import Member
 from tests.support.client import Client, moves, play_out, seated_table
 from tests.web.visitor import PHONE
 
@@ -95,3 +96,26 @@ def test_her_dice_and_the_ending_are_in_sight_wherever_she_has_scrolled(server, 
     in_sight(news.get_by_text(ending))
     tap(visitor, "what just happened")
     in_sight(visitor.page.locator(".status-bar").get_by_text(ending))
+
+
+def test_long_unbroken_text_scrolls_no_page_sideways(server, visit):
+    owner = Member.found(server.url)
+    owner.post("/v1/me/name", {"name": UNBROKEN})
+    for verb in ("rename", "set_my_name", "add_character"):
+        owner.do(verb, name=UNBROKEN)
+    owner.do("add_clock", name=UNBROKEN, length=4)
+    owner.do("say", text="x" * 4000)
+    ended, waiting = (owner.lay(name=UNBROKEN) for _ in range(2))
+    for table in (ended, waiting):
+        owner.sit(table, name=UNBROKEN)
+    owner.send(ended, "table.start")
+    owner.send(ended, "rnr.roll", attempt="x" * 500, memory={"kind": "object", "text": "x" * 500})
+    play_out(ended, [owner])
+
+    visitor = visit(player=owner, phone=True)
+    visitor.page.set_viewport_size(FRAME)
+    tables = [f"table/{waiting['id']}", f"table/{ended['id']}", f"replay/{ended['id']}"]
+    for place in ["", "campaigns", f"campaign/{owner.campaign}", "history", "settings/webhooks", *tables]:
+        visitor.page.goto("about:blank")
+        visitor.go(f"#/{place}")
+        assert visitor.page.evaluate("document.documentElement.scrollWidth") <= FRAME["width"], place

@@ -41,7 +41,11 @@ export function qrCode(link, label) {
     const onclick = () => Object.assign(code, { asked: false, trouble: undefined });
     return h("p.fault", code.trouble, " ", h("button.quiet", { type: "button", onclick }, "Try again"));
   }
-  return h("div.qr-code", code.src && h("img", { src: code.src, alt: label }));
+  return h(
+    "div.qr-code",
+    { mounted: (/** @type {Element} */ box) => box.scrollIntoView({ block: "nearest" }) },
+    code.src && h("img", { src: code.src, alt: label }),
+  );
 }
 
 /** A link to the page `hash`, to copy or to scan. @param {string} id @param {string} label @param {string} hash @param {string} hint */
