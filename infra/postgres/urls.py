@@ -73,7 +73,11 @@ def read_url(url: str) -> Hosts:
         raise _refusal("must begin with postgresql://.")
     start, authority, path, query = parts.groups()
     options = {name: value for name, variable in _VARIABLES.items() if (value := os.environ.get(variable))}
-    options |= {name: value for name, value in parse_qsl(query) if name not in _KEEPALIVES}
+    try:
+        given = parse_qsl(query, strict_parsing=True)
+    except ValueError:
+        raise _refusal("has an option without a value. Write each as name=value, joined by &.") from None
+    options |= {name: value for name, value in given if name not in _KEEPALIVES}
     seconds = options.pop("connect_timeout", "0")
     if not seconds.isdecimal():
         raise _refusal(f"has connect_timeout={seconds}. Write a whole number of seconds.")

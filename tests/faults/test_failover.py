@@ -1,8 +1,12 @@
 """A primary with a real synchronous standby, both named in one URL."""
 
+import asyncio
+
 import pytest
 
 from domain.games import GAMES
+from infra.errors import Unavailable
+from infra.postgres.database import connect
 from tests.faults import reckoning
 from tests.faults.clients import Clients
 from tests.support.client import ok, problem, seated_table
@@ -70,9 +74,18 @@ def test_a_commit_that_awaits_its_standby_is_shown_to_nobody_even_after_a_restar
             assert "On one" not in player.get(f"/v1/tables/{table['id']}/events").text
             problem(player.get("/health"), 503)
 
+    async def time_out():
+        async with connect(nodes.database_url, query_seconds=1) as database:
+            with pytest.raises(Unavailable):
+                await database.execute("INSERT INTO outages VALUES (1, 2)")
+
     assert_unacknowledged()
+    asyncio.run(time_out())
+    # Nothing has cancelled either commit: not the driver, and none of the session's timeouts.
+    waiting = "SELECT min(now() - xact_start) > '1.5 s' FROM pg_stat_activity WHERE wait_event = 'SyncRep'"
+    eventually(lambda: nodes.sql(waiting) == "t")
     stored = "SELECT count(*) FROM events WHERE text LIKE '%On one%'"
-    assert nodes.sql(stored) == "0"
+    assert (nodes.sql(stored), nodes.sql("SELECT * FROM outages WHERE began_at = 1")) == ("0", "")
     pair.postgres.kill()
     pair.postgres.start()
     assert nodes.sql(stored) == "1", "recovery has made it visible, though the standby lacks it"

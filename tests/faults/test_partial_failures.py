@@ -163,3 +163,9 @@ def test_a_backup_that_does_not_fit_blames_its_file_and_keeps_the_earlier_one(no
     )
     assert (result.returncode, result.stderr) == (1, f"Error: Cannot write {file}: File too large.\n")
     assert [(path, path.read_text()) for path in tmp_path.iterdir()] == [(file, "the earlier one")]
+
+
+def test_a_backup_to_a_full_disk_says_so(nodes, disk):
+    with full_disk(nodes, disk):
+        file = disk.path / "vespers.zip"
+        assert nodes.run("backup", file).stderr == f"Error: Cannot write {file}: No space left on device.\n"

@@ -15,6 +15,7 @@ import redis
 from infra.embedded.address import Address
 from infra.errors import SetupError
 from infra.postgres.database import connect
+from tests.support.client import seated_table
 from tests.support.postgres import Hosted
 from tests.support.proxies import Listening, program
 from tests.support.servers import clean_env, eventually, vespers
@@ -55,6 +56,11 @@ def is_encrypted(url):
             return await database.fetchval("SELECT ssl FROM pg_stat_ssl WHERE pid = pg_backend_pid()")
 
     return asyncio.run(ask())
+
+
+def assert_playable(nodes):
+    table, [ada] = seated_table(nodes.url, ["nun"])
+    assert ada.send(table, "table.abandon")["view"]["status"] == "abandoned"
 
 
 def one_line(result):
@@ -107,7 +113,7 @@ def test_a_role_that_cannot_create_tables_is_told_so_and_can_serve_once_they_exi
 
     hosted.execute("ALTER DEFAULT PRIVILEGES GRANT SELECT, INSERT, UPDATE, DELETE ON TABLES TO tenant", owner)
     assert vespers("migrate", env=clean_env(VESPERS_DATABASE_URL=owner)).returncode == 0
-    assert deploy(workers=0, env=tenant).apis[0].ready()
+    assert_playable(deploy(workers=0, env=tenant))
 
 
 @contextmanager
@@ -136,7 +142,7 @@ def test_a_pooler_in_transaction_mode_is_refused_in_one_line(hosted):
 def test_a_pooler_in_session_mode_works(hosted, deploy):
     with pgbouncer(hosted, "session") as url:
         assert vespers("migrate", env=clean_env(VESPERS_DATABASE_URL=url)).returncode == 0
-        assert deploy(workers=0, env={"VESPERS_DATABASE_URL": url}).apis[0].ready()
+        assert_playable(deploy(workers=0, env={"VESPERS_DATABASE_URL": url}))
 
 
 def test_redis_in_cluster_mode_is_refused_at_start(stores, tmp_path):

@@ -74,7 +74,8 @@ class Hosted(Databases):
             shutil.rmtree(server.cluster.path, ignore_errors=True)
 
     def url(self, name):
-        hosts = ",".join(f"127.0.0.1:{server.port}" for server in self.servers)
+        """The first primary comes last, so that taking the first host that answers will not do."""
+        hosts = ",".join(f"127.0.0.1:{server.port}" for server in reversed(self.servers))
         return f"postgresql://vespers:{self.password}@{hosts}/{name}"
 
     def execute(self, sql, url=None):
@@ -107,6 +108,7 @@ class Replicated(Hosted):
         standby.start()
         self.set("synchronous_standby_names", "*")
         eventually(lambda: self.execute("SELECT sync_state FROM pg_stat_replication") == "sync")
+        self.execute("SELECT pg_logical_emit_message(true, '', '')")  # Returns once it has caught up.
 
     def promote(self):
         """The caller has dealt with the old primary. The new one has no standby, and waits for none."""

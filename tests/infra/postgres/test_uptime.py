@@ -26,3 +26,17 @@ def test_no_caller_learns_that_service_is_back_without_learning_of_the_outage(da
             assert uptime.outage_at(went_down + 30_000).began_at == went_down
 
     asyncio.run(scenario(databases.create()))
+
+
+def test_each_beat_takes_a_new_page_and_the_pages_are_given_back(databases):
+    async def sizes(url):
+        async with connect(url) as database:
+            uptime, found = Uptime(database, serving=True), []
+            for beats in (1, 1, 300):
+                async with database.transaction() as connection:
+                    for _ in range(beats):
+                        await uptime.beat(connection)
+                found.append(await database.fetchval("SELECT pg_relation_size('spare_pages') / 8192"))
+            return found
+
+    assert asyncio.run(sizes(databases.create())) == [1, 2, 302 - 256]

@@ -42,6 +42,7 @@ def test_channel_binding_asked_for_by_a_variable_is_not_ignored_either(monkeypat
         ("/db?host=/run/postgresql&channel_binding=require", "not a Unix socket"),
         ("one/db?channel_binding=yes", "Write disable, prefer or require"),
         ("one/db?gssencmode=require", "Write sslmode=verify-full"),
+        ("one/db?sslmode:require", "name=value"),
         ("one/db?connect_timeout=soon", "whole number"),
         ("/db?host=a,b,c&port=1,2", "2 ports for 3 hosts"),
     ],
