@@ -3,6 +3,7 @@
 from typing import Annotated, Any
 
 from msgspec import Meta, Struct
+from msgspec.structs import astuple
 
 from domain.games.nuns_on_the_run.commands import Blessing, Move, Options
 from domain.games.nuns_on_the_run.maps.board import Board, per_board
@@ -37,18 +38,49 @@ class MoveHelp(Struct, frozen=True):
 
 
 class Reach(Struct, frozen=True):
+    """Her routes of one length, and the stops of those that pass her goal."""
+
     routes: tuple[Route, ...]
-    suggested: Route
+    through_goal: frozenset[int]
     path_choice: dict[str, Any]
 
 
-def reach_of(view: View, me: Me, seat: int, board: Board) -> tuple[Reach, ...]:
+class _Situation(Struct, frozen=True):
+    """All that her routes depend on. `wins` says that her goal ends the game."""
+
+    start: int
+    watched: frozenset[int]
+    blocked: frozenset[int]
+    goal: int | None
+    wins: bool
+
+
+def _situation(view: View, me: Me, seat: int, board: Board) -> _Situation:
     caught = any(novice.seat == seat and novice.status == "caught" for novice in view.novices)
     veiled = me.blessing == "veil" and me.blessing_used_in == view.turn
     near = board.around(me.space, _FURTHEST)
     watched = near.intersection(() if caught or veiled else view.watched) - {me.cell}
     blocked = near.intersection([guard.space for guard in view.guards])
-    return _reach(board, me.space, watched, blocked, me.goal.space, me.has_item)
+    goal = me.goal.space if me.goal.space in near else None
+    return _Situation(me.space, watched, blocked, goal, me.has_item and goal is not None)
+
+
+def reach_of(view: View, me: Me, seat: int, board: Board) -> tuple[Reach, ...]:
+    return _reach(board, _situation(view, me, seat, board))
+
+
+@per_board(4096)
+def _suggesting(board: Board, situation: _Situation, goal: int) -> list[tuple[Reach, Path]]:
+    """Each reach with its best path: to a stop out of sight, through her goal or else near it."""
+    far = board.distances(goal)
+
+    def best(reach: Reach) -> Route:
+        return min(
+            reach.routes,
+            key=lambda r: (r.space in situation.watched, r.space not in reach.through_goal, far[r.space]),
+        )
+
+    return [(reach, best(reach).path) for reach in _reach(board, situation)]
 
 
 def actions(view: View, me: Me, seat: int, options: Options) -> list[Action]:
@@ -57,11 +89,11 @@ def actions(view: View, me: Me, seat: int, options: Options) -> list[Action]:
         return []
     board, free = options.board, novice.status == "on_the_run"
     lasting = me.blessing if me.blessing_used_in == view.turn else None
-    reach = reach_of(view, me, seat, board)
+    reach = _suggesting(board, _situation(view, me, seat, board), me.goal.space)
     held = me.blessing if free and me.blessing_used_in is None else None
 
     def move(pace: Pace, steps: int, blessing: Blessing | None = None) -> Action:
-        there, kind = reach[steps], blessing.kind if blessing else None
+        (there, suggested), kind = reach[steps], blessing.kind if blessing else None
         quiet = not free or "silence" in (lasting, kind)
         noise = 1.0 if kind == "echo" else 0.0 if quiet else (7 - view.numbers.noisy_from(pace)) / 6
         choices = {"path": there.path_choice} if steps else {}
@@ -69,7 +101,7 @@ def actions(view: View, me: Me, seat: int, options: Options) -> list[Action]:
             choices["blessing"] = _blessing_choice(board, held, me.space if held == "echo" else 0, steps)
         return offer(
             _label(pace, kind),
-            Move(pace, there.suggested.path, blessing),
+            Move(pace, suggested, blessing),
             choices,
             help=MoveHelp(there.routes, round(noise, 3), view.watched),
         )
@@ -92,19 +124,19 @@ def _label(pace: Pace, blessing: BlessingKind | None) -> str:
 
 
 @per_board(4096)
-def _reach(
-    board: Board, start: int, watched: frozenset[int], blocked: frozenset[int], goal: int, wins: bool
-) -> tuple[Reach, ...]:
+def _reach(board: Board, situation: _Situation) -> tuple[Reach, ...]:
     """By number of steps. It stops short if guards hem her in."""
+    start, watched, blocked, goal, wins = astuple(situation)
     # For each space: whether the path misses her goal, how many of its steps are seen, and the path.
     best: dict[int, tuple[bool, int, Path]] = {start: (True, 0, ())}
-    far = board.distances(goal)
     found = []
     for steps in range(_FURTHEST + 1):
-        routes = {space: Route(space, path, seen > 0) for space, (_, seen, path) in sorted(best.items())}
-        suggested = min(routes, key=lambda space: (space in watched, best[space][0], far[space]))
-        shortest = min(len(route.path) for route in routes.values())
-        found.append(Reach(tuple(routes.values()), routes[suggested], path_choice(shortest, steps)))
+        routes = tuple([Route(space, path, seen > 0) for space, (_, seen, path) in sorted(best.items())])
+        through_goal = frozenset([space for space, (misses, _, _) in best.items() if not misses])
+        shortest = min([len(route.path) for route in routes])
+        found.append(Reach(routes, through_goal, path_choice(shortest, steps)))
+        if steps == _FURTHEST:
+            break
         onward: dict[int, tuple[bool, int, Path]] = {}
         for here, (misses, seen, path) in best.items():
             if wins and here == goal and path:
@@ -113,7 +145,8 @@ def _reach(
             for there in board.steps[here]:
                 if there not in blocked:
                     longer = (misses and there != goal, seen + (there in watched), (*path, there))
-                    onward[there] = min(longer, onward.get(there, longer))
+                    if there not in onward or longer < onward[there]:
+                        onward[there] = longer
         if not onward:
             break
         best = onward

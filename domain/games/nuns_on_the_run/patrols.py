@@ -80,7 +80,14 @@ def chases(board: Board, numbers: TableNumbers, guard: Guard) -> list[Path]:
     if not guard.alerts:
         return []
     every = free_paths(board, guard.space, numbers.guard_walk, numbers.guard_run)
-    return [path for path in every if heads_for_alert(board, guard, path)]
+    fars = [board.distances(alert) for alert in guard.alerts]
+    stops = {
+        space
+        for far in fars
+        for space in board.around(guard.space, numbers.guard_run)
+        if far[space] <= far[guard.space]
+    }
+    return [path for path in every if (path[-1] in stops if path else guard.space in guard.alerts)]
 
 
 @per_board(1024)

@@ -66,3 +66,7 @@ class Guard(Struct, frozen=True):
     ran: bool = False
     came_from: Annotated[int | None, Meta(description="Where her last move began.")] = None
     alerted_by: Annotated[tuple[Alert, ...], Meta(description="The causes of her `alerts`.")] = ()
+
+    def duty(self) -> "Guard":
+        """Only what decides where she may go next, which makes a good key for a cache."""
+        return Guard("abbess", 0, self.space, self.post, self.card, self.place, self.alerts)

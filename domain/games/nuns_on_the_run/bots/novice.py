@@ -1,6 +1,6 @@
 """A novice who weighs progress against what the guards may see and hear after their next move."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from math import exp
 
 from domain.games.nuns_on_the_run.commands import Blessing, Move, Options
@@ -39,33 +39,33 @@ def move(
 
     lasting = me.blessing if me.blessing_used_in == view.turn else None
     held = me.blessing if me.blessing_used_in is None else None
-    threats = [_threat(board, numbers, guard, view.used_cards) for guard in view.guards]
-    nearest = [board.distances(guard.space) for guard in view.guards]
-    whole_way = _way_left(board, me, me.cell, (), has_item=False)
+    first, second = (_threat(board, numbers, guard.duty(), view.used_cards) for guard in view.guards)
+    way_left = _way_left(board, me)
+    whole_way = way_left(me.cell, (), False)
     # With little time to spare, a step is worth more against any risk.
-    needed = _way_left(board, me, me.space, (), me.has_item) / (view.last_turn - view.turn + 1)
+    needed = way_left(me.space, (), me.has_item) / (view.last_turn - view.turn + 1)
     caution = min(1.0, max(0.15, 1 + _EASY_GOING - needed))
 
     def scored() -> Iterator[tuple[float, Pace, Path, bool]]:
         for pace in allowed:
             noise = 0.0 if lasting == "silence" else (7 - numbers.noisy_from(pace)) / 6
-            carry = numbers.carry(pace)
+            one, other = (_hunted(board, guard.space, numbers.carry(pace)) for guard in view.guards)
             for swift in (
                 (False, True) if held == "swiftness" and 0 < STEPS[pace] < len(reach) - 1 else (False,)
             ):
                 for route in reach[STEPS[pace] + swift].routes:
-                    left = _way_left(board, me, route.space, route.path, me.has_item)
+                    left = way_left(route.space, route.path, me.has_item)
                     if not left:
                         yield -100.0 + swift, pace, route.path, swift
                         continue
                     stake = caution * (_CATCH + max(0, whole_way - left))
-                    safe = route.space == me.cell
+                    stop = route.space
+                    safe = stop == me.cell
                     exposed = (
-                        0.0 if safe or lasting == "veil" else sum(t.get(route.space, 0.0) for t in threats)
+                        0.0 if safe or lasting == "veil" else first.get(stop, 0.0) + second.get(stop, 0.0)
                     )
                     spotted = route.seen * (_GLIMPSE + (0 if safe else 0.5 * stake))
-                    hunted = sum(_hunted(far[route.space] - carry) for far in nearest)
-                    heard = noise * stake * hunted * (not safe)
+                    heard = 0.0 if safe else noise * stake * (one[stop] + other[stop])
                     danger = min(exposed, 1.0) * stake + spotted
                     cost = left + _WHIM * chance.random() + swift * _BLESSING
                     yield cost + danger + heard, pace, route.path, swift
@@ -80,22 +80,25 @@ def move(
     return Move(pace, path, Blessing(held, _decoy(board, me, path) if held == "echo" else None))
 
 
-def _way_left(board: Board, me: Me, stop: int, path: Path, has_item: bool) -> int:
+def _way_left(board: Board, me: Me) -> Callable[[int, Path, bool], int]:
+    """The steps that her errand still takes from a stop, after a path, given whether she had her item."""
     key, item = me.wish.key, me.wish.item
-    has_key = me.has_key
-    for space in path:
-        has_key = has_key or space == key
-        has_item = has_item or (has_key and space == item)
-    home = board.distances(me.cell)
-    if has_item:
-        return home[stop]
-    to_item = board.distances(item)
-    return home[item] + (to_item[stop] if has_key else to_item[key] + board.distances(key)[stop])
+    home, to_key, to_item = board.distances(me.cell), board.distances(key), board.distances(item)
+
+    def left(stop: int, path: Path, has_item: bool) -> int:
+        has_key = me.has_key or key in path
+        if has_item or (has_key and item in (path if me.has_key else path[path.index(key) :])):
+            return home[stop]
+        return home[item] + (to_item[stop] if has_key else to_item[key] + to_key[stop])
+
+    return left
 
 
-def _hunted(steps: int) -> float:
-    """Roughly, the chance that a noise this far from a guard ends in her being caught."""
-    return _HUNTED * exp(-max(0, steps - 4) / 2)
+@per_board(1024)
+def _hunted(board: Board, guard_space: int, carry: int) -> dict[int, float]:
+    """Roughly, the chance that a noise on each space ends in this guard catching her."""
+    far = board.distances(guard_space)
+    return {space: _HUNTED * exp(-max(0, steps - carry - 4) / 2) for space, steps in far.items()}
 
 
 def _decoy(board: Board, me: Me, path: Path) -> int:
