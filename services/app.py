@@ -28,11 +28,11 @@ from infra.redis.rates import SETTLE_SECONDS, Rates
 from infra.settings import Settings
 from services.limits import Limits
 from services.player_cache import PlayerCache
+from services.streams.bulk import SHED_SECONDS, Bulk
 from services.streams.cache import StreamCache
 from services.streams.snapshots import Snapshots
 from services.streams.storing import Store
 from services.streams.wakeups import HEARTBEAT_SECONDS, SWEEP_SECONDS, Wakeups
-from services.tables.bulk import SHED_SECONDS, Bulk
 from services.workshop import Workshop
 
 # Changes that come within this time of a publication share the next one.

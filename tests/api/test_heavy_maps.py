@@ -16,10 +16,10 @@ from api.http.uploads import LARGE_PER_MINUTE
 from infra.settings import Settings
 from services.app import open_app
 from services.errors import OverLimit
-from services.tables.bulk import Bulk
+from services.streams.bulk import Bulk
 from services.workshop import MOST_TASKS_EACH, Workshop
 from tests.support.client import Client, ok, problem
-from tests.support.floor_plans import vtt
+from tests.support.floor_plans import manor, picture, vtt
 from tests.support.large_map import large_map
 
 GAME = "nuns-on-the-run"

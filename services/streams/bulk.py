@@ -19,7 +19,8 @@ class Bulk:
 
     async def shed(self) -> None:
         """Forgets the bulky tables that were used longest ago. They load again when they are asked for."""
-        sizes, total = {}, 0
+        sizes: dict[int, tuple[object, int]] = {}
+        total = 0
         for head in self._tables.latest_first():
             if id(options := head.state.setup.options) in sizes:
                 continue
