@@ -26,6 +26,13 @@ _SENTENCES = {
 }
 
 
+def explained(error: Exception) -> str:
+    message = str(error)
+    for pattern, meaning in PATTERN_MEANINGS.items():
+        message = message.replace(f"`str` matching regex {pattern!r}", f"text {meaning}")
+    return message if len(message) <= 300 else f"{message[:200]}…{message[-90:]}"
+
+
 def _sentence(cause: str) -> str:
     for pattern, meaning in PATTERN_MEANINGS.items():
         if cause == f"Expected `str` matching regex {pattern!r}":

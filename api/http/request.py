@@ -11,8 +11,7 @@ import litestar
 from msgspec import DecodeError, Struct, ValidationError, convert, json
 from msgspec.structs import replace
 
-from api.http.field_errors import invalid
-from domain.kernel.messages import PATTERN_MEANINGS
+from api.http.field_errors import explained, invalid
 from domain.kernel.numbers import read_number
 from services.access import Grant
 from services.app import App
@@ -111,13 +110,6 @@ class Request(litestar.Request[Any, Any, Any]):
     async def json(self) -> Any:
         """litestar calls this for a handler's `data`."""
         return decode_body(await self.body(), _decoder_of(self.route_handler))
-
-
-def explained(error: Exception) -> str:
-    message = str(error)
-    for pattern, meaning in PATTERN_MEANINGS.items():
-        message = message.replace(f"`str` matching regex {pattern!r}", f"text {meaning}")
-    return message if len(message) <= 300 else f"{message[:200]}…{message[-90:]}"
 
 
 def decode_body(body: bytes, decoder: json.Decoder[Any]) -> Any:

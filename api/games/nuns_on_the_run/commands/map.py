@@ -5,7 +5,7 @@ import click
 from api.cli.terminal import printable
 from api.games.nuns_on_the_run.drawing.picture import bare_picture
 from api.games.nuns_on_the_run.map_file import playable_map
-from api.games.nuns_on_the_run.universal_vtt.commands import export_command, import_command
+from api.games.nuns_on_the_run.vtt_commands import export_command, import_command
 from domain.games.nuns_on_the_run.maps.board import board_of
 from domain.games.nuns_on_the_run.maps.format import abbey_file
 

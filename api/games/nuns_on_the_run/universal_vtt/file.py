@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 from msgspec import DecodeError, Meta, Raw, Struct, ValidationError, json
 
-from api.http.request import explained
+from api.http.field_errors import explained
 from services.errors import Malformed, TooLarge
 
 MAX_FILE = 64 * 1024 * 1024

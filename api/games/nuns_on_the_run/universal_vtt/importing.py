@@ -113,7 +113,25 @@ def _walls(lines: Sequence[Line], size: VttPoint, warnings: list[str]) -> list[S
     return walls.segments
 
 
-def import_map(data: bytes, name: str = DEFAULT_NAME, spacing: int | None = None) -> MapDraft:
+class FloorPlan(Struct, frozen=True):
+    """A file's walls and doors, measured from the top left corner of its picture."""
+
+    size: VttPoint
+    walls: list[Segment]
+    doors: list[Segment]
+    warnings: list[str]
+
+    @property
+    def excess(self) -> str | None:
+        if len(self.walls) <= MAX_WALLS and len(self.doors) <= MAX_DOORS:
+            return None
+        return (
+            f"A map holds {MAX_WALLS} walls and {MAX_DOORS} doors, and this has {len(self.walls)} and "
+            f"{len(self.doors)}."
+        )
+
+
+def read_plan(data: bytes) -> FloorPlan:
     file = read_geometry(data)
     origin, size, portals = file.resolution.map_origin, file.resolution.map_size, file.portals or []
     if not (1 <= size.x <= MAX_SIDE and 1 <= size.y <= MAX_SIDE):
@@ -142,14 +160,17 @@ def import_map(data: bytes, name: str = DEFAULT_NAME, spacing: int | None = None
         )
     if not walls:
         warnings.append("The picture has no walls, so nothing but distance stops sight.")
+    return FloorPlan(size, walls, doors.segments, warnings)
+
+
+def import_map(data: bytes, name: str = DEFAULT_NAME, spacing: int | None = None) -> MapDraft:
+    plan = read_plan(data)
+    size, walls, warnings = plan.size, plan.walls, plan.warnings
     spaces: list[Space] = []
-    if len(walls) > MAX_WALLS or len(doors.segments) > MAX_DOORS:
-        warnings.append(
-            f"A map holds {MAX_WALLS} walls and {MAX_DOORS} doors, and this has {len(walls)} and "
-            f"{len(doors.segments)}. No spaces were proposed. Export a smaller part of the picture."
-        )
+    if plan.excess:
+        warnings.append(f"{plan.excess} No spaces were proposed. Export a smaller part of the picture.")
     else:
-        spaces, spacing = propose_spaces(size, walls, doors.segments, spacing, warnings)
+        spaces, spacing = propose_spaces(size, walls, plan.doors, spacing, warnings)
     return MapDraft(
         name=name,
         width=math.ceil(size.x),
@@ -158,6 +179,6 @@ def import_map(data: bytes, name: str = DEFAULT_NAME, spacing: int | None = None
         guard_start=1,
         spaces=spaces,
         walls=walls,
-        doors=doors.segments,
+        doors=plan.doors,
         warnings=warnings,
     )

@@ -23,11 +23,11 @@ class _Plan:
     """Spaces are known by their place in `spots`."""
 
     def __init__(
-        self, size: VttPoint, walls: Sequence[Segment], doors: Sequence[Segment], reach: float
+        self, size: VttPoint, walls: Sequence[Segment], doors: Sequence[Segment], reach: float, most: int
     ) -> None:
         self.corner = spot(size.x, size.y)
         self.walls, self.barriers = Barriers(walls), Barriers((*walls, *doors))
-        self.reach = reach
+        self.reach, self.most = reach, most
         self.spots: list[Spot] = []
         self.steps: dict[int, list[int]] = {}
 
@@ -37,7 +37,7 @@ class _Plan:
 
     def add(self, here: Spot) -> int | None:
         inside = all(0 <= value <= side for value, side in zip(here, self.corner, strict=True))
-        if not inside or len(self.spots) == MAX_SPACES or self.barriers.hit(here, here) is not None:
+        if not inside or len(self.spots) == self.most or self.barriers.hit(here, here) is not None:
             return None
         if any(math.dist(here, other) < _HALF for other in self.spots):
             return None
@@ -89,14 +89,14 @@ class _Plan:
 
     def bridge(self) -> None:
         """Joins what the grid left apart, by the shortest slanting steps that do."""
-        area = {space: number for number, spaces in enumerate(_areas(self.steps)) for space in spaces}
+        area = {space: number for number, spaces in enumerate(areas(self.steps)) for space in spaces}
         pairs = ((math.dist(self.spots[a], self.spots[b]), a, b) for a, b in combinations(self.steps, 2))
         for _, a, b in sorted(pair for pair in pairs if pair[0] <= self.reach):
             if area[a] != area[b] and self.join(a, b):
                 area = {space: area[a] if number == area[b] else number for space, number in area.items()}
 
 
-def _areas(steps: Mapping[int, Sequence[int]]) -> list[list[int]]:
+def areas(steps: Mapping[int, Sequence[int]]) -> list[list[int]]:
     """Spaces that steps connect, the largest area first."""
     found: list[list[int]] = []
     left = set(steps)
@@ -137,8 +137,18 @@ def propose_spaces(
         warnings.append(
             f"A map holds {MAX_SPACES} spaces, so they are {spacing} squares apart, not {wanted}."
         )
+    spaces = lay_spaces(size, walls, doors, spacing, MAX_SPACES)
+    if len(joined := areas({space.id: space.steps for space in spaces})) > 1:
+        ranges = ", ".join(f"{min(area)}–{max(area)}" for area in joined)
+        warnings.append(f"No step joins these areas of spaces: {ranges}. Delete or join all but one.")
+    return spaces, spacing
+
+
+def lay_spaces(
+    size: VttPoint, walls: Sequence[Segment], doors: Sequence[Segment], spacing: int, most: int
+) -> list[Space]:
     pitch = spacing * PER_SQUARE
-    plan = _Plan(size, walls, doors, reach=2.3 * pitch)
+    plan = _Plan(size, walls, doors, 2.3 * pitch, most)
     xs, ys = (
         _grid_lines(side, pitch, _spans(walls, axis), _spans(doors, axis))
         for axis, side in enumerate((size.x, size.y))
@@ -153,16 +163,13 @@ def propose_spaces(
     plan.bridge()
 
     # A space without a step is inside a pillar, or the like. The largest area gets the first numbers.
-    areas = [sorted(area, key=lambda s: plan.spots[s][::-1]) for area in _areas(plan.steps) if len(area) > 1]
-    ids = {space: number for number, space in enumerate((s for area in areas for s in area), 1)}
-    if len(areas) > 1:
-        ranges = ", ".join(f"{ids[area[0]]}–{ids[area[-1]]}" for area in areas)
-        warnings.append(f"No step joins these areas of spaces: {ranges}. Delete or join all but one.")
+    joined = [sorted(area, key=lambda s: plan.spots[s][::-1]) for area in areas(plan.steps) if len(area) > 1]
+    ids = {space: number for number, space in enumerate((s for area in joined for s in area), 1)}
     indoors = {
         a: [b for b in plan.steps[a] if plan.barriers.hit(plan.spots[a], plan.spots[b]) is None] for a in ids
     }
-    rooms = {space: f"Room {number}" for number, room in enumerate(_areas(indoors), 1) for space in room}
-    spaces = [
+    rooms = {space: f"Room {number}" for number, room in enumerate(areas(indoors), 1) for space in room}
+    return [
         Space(
             number,
             plan.spots[space][0] / PER_SQUARE,
@@ -172,4 +179,3 @@ def propose_spaces(
         )
         for space, number in ids.items()
     ]
-    return spaces, spacing

@@ -1,0 +1,66 @@
+"""A user's picture is never stored or served as it came: only its pixels are, in a file of our own making."""
+
+import hashlib
+import warnings
+from io import BytesIO
+
+from PIL import Image
+
+MAX_GIVEN_BYTES = 32 * 1024 * 1024
+MAX_GIVEN_PIXELS = 50_000_000
+MAX_STORED_SIDE = 2560
+MAX_STORED_BYTES = 1024 * 1024
+MEDIA_TYPE = "image/webp"
+
+_SMALLER = "Export the map with fewer pixels to a square."
+_FORMATS = ("PNG", "WEBP", "JPEG")
+_SIGNATURES = (b"\x89PNG", b"\xff\xd8\xff", b"RIFF", b"GIF8", b"BM", b"II*\0", b"MM\0*")
+
+
+class BadPicture(Exception):
+    """The message begins a sentence for the host."""
+
+    def __init__(self, cause: str, remedy: str = "Export the map again to mend that.") -> None:
+        super().__init__(cause)
+        self.remedy = remedy
+
+
+def picture_id(content: bytes) -> str:
+    return f"pic_{hashlib.sha256(content).hexdigest()[:32]}"
+
+
+def is_picture(data: bytes) -> bool:
+    return data.startswith(_SIGNATURES)
+
+
+def _decoded(data: bytes) -> Image.Image:
+    if len(data) > MAX_GIVEN_BYTES:
+        raise BadPicture(f"The picture is larger than {MAX_GIVEN_BYTES >> 20} MB", _SMALLER)
+    too_many = f"The picture has more than {MAX_GIVEN_PIXELS // 10**6} million pixels"
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            picture = Image.open(BytesIO(data), formats=_FORMATS)  # This reads only the header.
+            if picture.width * picture.height > MAX_GIVEN_PIXELS:
+                raise BadPicture(too_many, _SMALLER)
+            if picture.mode not in ("RGB", "RGBA"):
+                return picture.convert("RGBA")
+            picture.load()
+            return picture
+    except Image.DecompressionBombError as error:
+        raise BadPicture(too_many, _SMALLER) from error
+    except (OSError, SyntaxError, ValueError, EOFError) as error:
+        raise BadPicture("The picture is damaged or of an unknown kind") from error
+
+
+def reencoded(data: bytes, across: float = 1, down: float = 1) -> bytes:
+    """The given picture fills those shares of the result, from its top left corner."""
+    picture, side = _decoded(data), MAX_STORED_SIDE
+    while True:
+        picture.thumbnail((max(1, int(side * across)), max(1, int(side * down))))
+        # A new canvas, so that no metadata comes along.
+        canvas = Image.new("RGBA", (round(picture.width / across), round(picture.height / down)))
+        canvas.paste(picture)
+        canvas.save(file := BytesIO(), "WEBP", quality=78, method=2)
+        if file.tell() <= MAX_STORED_BYTES:
+            return file.getvalue()
+        side = max(canvas.size) * 3 // 4
