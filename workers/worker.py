@@ -3,7 +3,7 @@
 import signal
 import sys
 import threading
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager, suppress
 from functools import partial
 
@@ -17,6 +17,7 @@ from infra.background import repeat, running
 from infra.redis.client import sync_redis
 from infra.settings import Settings
 from services.app import open_app
+from workers import jobs
 from workers.dispatcher import dispatch
 from workers.queues import WorkQueue, open_queues
 
@@ -47,7 +48,7 @@ class _Worker(SimpleWorker):
 
 @asynccontextmanager
 async def _dispatching(
-    settings: Settings, redis: Redis
+    settings: Settings, redis: Redis, job_modules: Mapping[str, str]
 ) -> AsyncIterator[tuple[dict[str, WorkQueue], list[Queue]]]:
     async with open_app(settings) as app, open_queues(app) as work:
         queues = {name: Queue(f"{app.namespace}:{name}", redis, serializer=JSONSerializer) for name in work}
@@ -55,11 +56,12 @@ async def _dispatching(
             repeat(partial(dispatch, app.redis, name, kind, queues[name]), kind.poll_seconds)
             for name, kind in work.items()
         )
-        async with running(*polls):
+        long_jobs = repeat(partial(jobs.run_next_job, app, job_modules), jobs.POLL_SECONDS)
+        async with running(*polls, long_jobs, repeat(partial(jobs.sweep, app), jobs.SWEEP_SECONDS)):
             yield work, list(queues.values())
 
 
-def run_worker(settings: Settings) -> None:
+def run_worker(settings: Settings, job_modules: Mapping[str, str]) -> None:
     global _surroundings
     stopping = threading.Event()
 
@@ -73,7 +75,7 @@ def run_worker(settings: Settings) -> None:
     redis = sync_redis(settings.redis_url)
     with (
         start_blocking_portal(backend_options={"use_uvloop": True}) as portal,
-        portal.wrap_async_context_manager(_dispatching(settings, redis)) as (work, queues),
+        portal.wrap_async_context_manager(_dispatching(settings, redis, job_modules)) as (work, queues),
         suppress(SystemExit),
     ):
         _surroundings = portal, work

@@ -122,6 +122,10 @@ class Game(ABC, Generic[S, V, Options]):
         """Checks the host's options and fills in all that a later release might default differently."""
         return options
 
+    def pictures(self, options: Options) -> Collection[str]:
+        """The ids of the stored pictures that the options name, which a new table then keeps."""
+        return ()
+
     @abstractmethod
     def initial(self, options: Options, turn_ms: int | None) -> S:
         """The state in the lobby."""

@@ -8,6 +8,7 @@ from services.accounts.guards import managed_account
 from services.accounts.passwords import confirm_password
 from services.app import App
 from services.campaigns.departures import leave_all_campaigns
+from services.maps import pictures
 from services.tables.eviction import evict_from_table
 
 
@@ -30,6 +31,7 @@ async def purge(app: App, player: str) -> None:
     app.wakeups.announce_access_change(player)
     # She may have sat down somewhere meanwhile.
     await _evict_everywhere(app, player)
+    await pictures.sweep(app)
 
 
 async def delete_own(app: App, grant: Grant, address: str, password: str | None) -> None:

@@ -35,6 +35,11 @@ def request_key(key: str | None, body: object) -> RequestKey | None:
     return RequestKey(key, hashlib.sha256(_canonical(body)).digest()[:16])
 
 
+def require_same_body(fingerprint: bytes | None, request: RequestKey | None) -> None:
+    if request is not None and fingerprint != request.fingerprint:
+        raise KeyReused("key-reused", "This Idempotency-Key was used with another body. Use a new key.")
+
+
 async def id_for_creation(database: Database, kind: str, player: str, request: RequestKey | None) -> str:
     """A repeat arrives at the same stream. Version 0.1.0 made that id from a quoted key with its quotes."""
     if request is None:
@@ -61,8 +66,7 @@ async def repeated(
     original = await streams.command_with_key(cache.database, stream, player, request.key)
     if original is None:
         return None
-    if original.fingerprint != request.fingerprint:
-        raise KeyReused("key-reused", "This Idempotency-Key was used with another body. Use a new key.")
+    require_same_body(original.fingerprint, request)
     entries = await streams.entries_between(cache.database, stream, original.version, original.last_version)
     head = await cache.fresh(stream)
     if head is None:

@@ -32,7 +32,9 @@ def map_work():
 
     def note(frame, event, _):
         where = frame.f_code.co_filename
-        if event == "call" and where.endswith(("geometry.py", "faults.py", "scenery.py", "importing.py")):
+        if event == "call" and where.endswith(
+            ("geometry.py", "faults.py", "scenery.py", "importing.py", "Image.py")
+        ):
             calls.append(frame.f_code.co_name)
 
     sys.setprofile(note)
@@ -76,6 +78,9 @@ def test_no_route_judges_or_draws_a_map_in_the_api_process(server):
         table = ok(await outside("POST", "/v1/tables", json=new_table(large_map())))
         assert not ok(await outside("POST", "/v1/maps/check", json=faulty))["playable"]
         assert ok(await outside("POST", "/v1/maps/import", content=vtt(size=(14, 14))))["spaces"]
+        assert ok(await outside("POST", "/v1/maps/open", content=manor(picture())))["map"]["picture"]
+        assert not ok(await outside("POST", "/v1/maps/saved", json=faulty))["playable"]
+        problem(await outside("POST", "/v1/maps/jobs?task=test", json=faulty), 409, "bad-map")
         for drawing in ("map.svg", "map.svg?bare=true", "map.dd2vtt"):
             assert (await outside("GET", f"/v1/tables/{table['id']}/{drawing}")).status_code == 200
 

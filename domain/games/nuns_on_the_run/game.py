@@ -61,6 +61,9 @@ class NunsOnTheRun(Game[State, View, Options]):
         filled = replace(options, numbers=options.numbers or Numbers(), bots=options.bots or "sharp")
         return rules.with_map(filled, abbey())
 
+    def pictures(self, options: Options) -> Sequence[str]:
+        return [options.map.picture] if options.map and options.map.picture else []
+
     def initial(self, options: Options, turn_ms: int | None) -> State:
         board = options.board
         numbers = by_novices(self.rules.defaults, board.map.numbers or (), options.numbers or Numbers())

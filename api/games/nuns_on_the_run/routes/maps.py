@@ -13,6 +13,7 @@ from api.http.access import Access
 from api.http.parameters import Invite, MaybeCaller, Query, Services
 from api.http.replies import encode, file, reply
 from api.http.request import Request
+from api.http.uploads import sharer
 from api.routes.tables import Look
 from domain.games.nuns_on_the_run.commands import Options
 from domain.games.nuns_on_the_run.maps.board import Board
@@ -21,6 +22,8 @@ from domain.kernel.messages import Input
 from domain.table.state import Table
 from services.access import Visitor, visit
 from services.errors import NotFound
+from services.maps import pictures
+from services.maps.reencoding import MEDIA_TYPE
 
 # The picture holds players' text, and a browser may open it as a page.
 _INERT = {"content-security-policy": "default-src 'none'"}
@@ -66,9 +69,26 @@ async def get_map_picture(
     map = encode(board_at(table).map)
     view = table.game.view(table.state, table.roster.viewer(visitor.player), table.clock)
     drawn = await app.workshop.run(
-        request.who, heavy_work.drawn, map, None if params.bare else view, table.roster.names
+        sharer(request), heavy_work.drawn, map, None if params.bare else view, table.roster.names
     )
     return file(request, drawn, **_INERT)
+
+
+@get(
+    "/v1/tables/{id:str}/map.webp",
+    operation_id="getMapBackground",
+    guards=[Access(token="optional", narrow=True)],
+    media_type=MEDIA_TYPE,
+)
+async def get_map_background(
+    app: Services, request: Request, grant: MaybeCaller, id: FromPath[str], params: Query[Look]
+) -> Response[bytes]:
+    """Get the picture behind a table's board
+
+    If its map names a `picture`. It covers the map's whole `width` and `height`.
+    """
+    map = board_at((await visit(app, id, Visitor(grant, params.invite))).state).map
+    return file(request, await pictures.of_table(app, request.who, id, map.picture or None))
 
 
 @get("/v1/maps/abbey", operation_id="getAbbey", guards=[Access(token="ignored")], responses={200: reply(Map)})
@@ -96,4 +116,4 @@ async def check_map(app: Services, request: Request) -> Response[bytes]:
     Names every fault that would keep it from being played. Nothing is stored: to play on it, give it as
     `options.map` of a new table.
     """
-    return Response(await app.workshop.run(request.who, heavy_work.checked, await request.body()))
+    return Response(await app.workshop.run(sharer(request), heavy_work.checked, await request.body()))

@@ -15,7 +15,7 @@ from api.http.access import Access
 from api.http.parameters import Caller, MaybeCaller, Query, Services
 from api.http.replies import encode, reply
 from api.http.request import Request
-from api.http.uploads import spooled
+from api.http.uploads import sharer, spooled
 from api.routes.tables import Look
 from domain.kernel.messages import Input, Name
 from services.access import Visitor, visit
@@ -41,7 +41,7 @@ def _corners(*points: tuple[float, float]) -> list[dict[str, float]]:
     return [{"x": x, "y": y} for x, y in points]
 
 
-_TWO_ROOMS = {
+TWO_ROOMS = {
     "format": 0.3,
     "resolution": {"map_origin": {"x": 0, "y": 0}, "map_size": {"x": 4, "y": 2}, "pixels_per_grid": 70},
     "line_of_sight": [_corners((2, 0), (2, 1))],
@@ -58,7 +58,7 @@ _TWO_ROOMS = {
     request_max_body_size=MAX_FILE,
     errors=(409,),
     accepts=VttGeometry,
-    example=_TWO_ROOMS,
+    example=TWO_ROOMS,
     responses={200: reply(MapDraft)},
 )
 async def import_universal_vtt(
@@ -91,6 +91,6 @@ async def export_universal_vtt(
     map = board_at((await visit(app, id, Visitor(grant, params.invite))).state).map
     app.limits.count("map files", request.who, FILES_PER_MINUTE, 60)
     return Response(
-        await app.workshop.run(request.who, heavy_work.exported, encode(map), params.centred),
+        await app.workshop.run(sharer(request), heavy_work.exported, encode(map), params.centred),
         headers={"content-disposition": f'attachment; filename="{file_name(map, params.centred)}"'},
     )

@@ -7,7 +7,7 @@ from typing import Annotated, Final, Literal, TypeAlias
 from msgspec import UNSET, Meta, UnsetType, json
 
 from domain.games.nuns_on_the_run.numbers import MapNumbers
-from domain.kernel.messages import Input, Name
+from domain.kernel.messages import Input, Name, matching
 
 MAX_MAP_BYTES: Final = 256 * 1024
 MAX_SPACES: Final = 300
@@ -19,6 +19,7 @@ MAX_SIGHT: Final = 20
 SpaceId = Annotated[int, Meta(ge=1, le=999)]
 CardId = Annotated[int, Meta(ge=1, le=999)]
 Coordinate = Annotated[float, Meta(ge=0, le=MAX_SIDE)]
+PictureId = Annotated[str, matching("pic_[0-9a-f]{32}", "that names a picture stored on this server")]
 
 Floor: TypeAlias = Literal["stone", "tile", "wood", "grass"]
 FeatureKind: TypeAlias = Literal[
@@ -111,6 +112,9 @@ class Map(Part, frozen=True, kw_only=True):
     rooms: Annotated[tuple[Room, ...], Meta(max_length=60)] = ()
     features: Annotated[tuple[Feature, ...], Meta(max_length=200)] = ()
     numbers: Annotated[tuple[MapNumbers, ...], Meta(max_length=7)] | UnsetType = UNSET
+    picture: Annotated[
+        PictureId | UnsetType, Meta(description="The board's background, from `POST /v1/maps/open`.")
+    ] = UNSET
 
 
 def abbey_file() -> bytes:
