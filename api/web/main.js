@@ -4,7 +4,7 @@ import { onSessionLost, session } from "./lib/session.js";
 import { openPage, show, stage } from "./lib/stage.js";
 
 const LINKS = [
-  { label: "Tables", href: "#/", words: ["lobby", "new", "table"] },
+  { label: "Tables", href: "#/", words: ["lobby", "new", "table", "maps"] },
   { label: "Campaigns", href: "#/campaigns", words: ["campaigns", "campaign"] },
   { label: "History", href: "#/history", words: ["history", "replay"] },
   { label: "Settings", href: "#/settings", words: ["settings", "pair"] },

@@ -1,10 +1,9 @@
-import json
 import re
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.client import Client, ok, seated_table
+from tests.support.client import Client, seated_table
 
 GAME = "nuns-on-the-run"
 NO_NOISE = {"numbers": {"sneak_noise": 7, "walk_noise": 7, "run_noise": 7}}
@@ -225,31 +224,3 @@ def witnessed(visitor, table):
         "page": varying.sub("", visitor.page.locator("body").inner_html()),
         "traffic": {varying.sub("", text) for text in visitor.page.evaluate("heard")},
     }
-
-
-def test_a_host_uploads_a_map_and_sees_its_faults_by_name(server, visit):
-    host = Client.register(server.url)
-    visitor = visit(f"#/new/{GAME}", player=host)
-    own = ok(host.get("/v1/maps/abbey")) | {"name": "<b>Priory</b>", "rooms": [], "features": []}
-
-    def upload(content):
-        file = {"name": "map.json", "mimeType": "application/json", "buffer": content}
-        visitor.page.get_by_label("A map of your own").set_input_files(file)
-
-    visitor.page.get_by_text("More options").click()
-    with visitor.failing_requests():
-        upload(b"{")
-        visitor.sees("not valid JSON")
-    upload(json.dumps(own | {"cells": own["cells"][:2]}).encode())
-    visitor.sees("Missing cell.")
-    visitor.click("Create the table")
-    visitor.check("notr-faults")
-    assert "#/new/" in visitor.page.url
-
-    upload(json.dumps(own).encode("utf-16"))
-    visitor.sees("<b>Priory</b> is ready to play")
-    visitor.page.get_by_label("With more catches than novices").check()
-    visitor.click("Create the table")
-    expect(visitor.page.get_by_role("heading", name="<b>Priory</b>")).to_be_visible()
-    expect(visitor.page.locator("[data-space]")).to_have_count(len(own["spaces"]))
-    assert host.view({"id": visitor.page.url.split("/")[-1]})["state"]["guards_win"] == "catch_total"

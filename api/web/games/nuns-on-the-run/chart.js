@@ -1,5 +1,6 @@
 // A map, measured for drawing: whatever its grid, a space is a disc of RADIUS units.
-import { get } from "../../lib/api.js";
+import { get, requestBlob } from "../../lib/api.js";
+import { redraw } from "../../lib/dom.js";
 
 export const RADIUS = 22;
 const MARGIN = 44;
@@ -11,14 +12,24 @@ const charts = new Map();
 
 /** @param {View} view @param {string} [invite] */
 export async function prepare(view, invite) {
-  if (!charts.has(view.id)) charts.set(view.id, measure(await get(`/v1/tables/${view.id}/map`, { invite })));
+  if (charts.has(view.id)) return;
+  const map = await get(`/v1/tables/${view.id}/map`, { invite });
+  charts.set(view.id, measure(map));
+  // Play does not wait for the picture, and goes on without it.
+  if (map.picture) fetchPicture(view.id, map, invite).then(redraw, () => {});
+}
+
+/** It needs her token, so it cannot be linked. @param {string} table @param {Api["NotrMap"]} map @param {string} [invite] */
+async function fetchPicture(table, map, invite) {
+  const blob = await requestBlob("GET", `/v1/tables/${table}/map.webp`, { query: { invite } });
+  charts.set(table, measure(map, URL.createObjectURL(blob)));
 }
 
 /** @param {View} view */
 export const chartOf = (view) => /** @type {Chart} */ (charts.get(view.id));
 
-/** @param {Api["NotrMap"]} map */
-export function measure(map) {
+/** @param {Api["NotrMap"]} map @param {string} [picture] The address of its background. */
+export function measure(map, picture) {
   const gaps = map.spaces
     .map((a) => Math.min(...map.spaces.filter((b) => b !== a).map((b) => Math.hypot(a.x - b.x, a.y - b.y))))
     .sort((a, b) => a - b);
@@ -35,7 +46,7 @@ export function measure(map) {
   const [xs, ys] = [corners.map(({ x }) => x * scale), corners.map(({ y }) => y * scale)];
   const [x, y] = [Math.min(...xs) - MARGIN, Math.min(...ys) - MARGIN];
   const frame = { x, y, width: Math.max(...xs) + MARGIN - x, height: Math.max(...ys) + MARGIN - y };
-  return { map, scale, spaces, frame };
+  return { map, scale, spaces, frame, picture };
 }
 
 /** "24, Parlour", or just "Cell 3". @param {Chart} chart @param {number} space */

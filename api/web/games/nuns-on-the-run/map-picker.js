@@ -1,89 +1,98 @@
-// Choosing a map of her own for a new table.
-import { address, post } from "../../lib/api.js";
-import { h } from "../../lib/dom.js";
+// The map of a new table: the built-in abbey, a saved one, or the one that she is working on.
+import { get } from "../../lib/api.js";
+import { h, redraw } from "../../lib/dom.js";
+import { field } from "../../lib/fields.js";
 import { remember } from "../../lib/memory.js";
 import { explain } from "../../lib/notices.js";
-import { counted, humane, plain } from "../../lib/words.js";
 import { board } from "./board.js";
-import { measure } from "./chart.js";
+import { findings, trouble } from "./maps/bots.js";
+import { draft, faultsOf } from "./maps/draft.js";
+import { fileField, isWorking, loadMapStyles } from "./maps/intake.js";
+import { linkQuery, linkTo, rewriteLink } from "./maps/links.js";
+import { furnishings, verdict, wholeChart } from "./maps/preview.js";
+import { savedMaps } from "./maps/shelf.js";
 
-/** @typedef {{chart?: import("./chart.js").Chart, faults?: Api["NotrFault"][]}} Checked */
+const ABBEY = "abbey";
+const DRAFT = "draft";
 
-/** Unlike `file.text()`, this honours the byte order marks that editors write. @param {File} file @returns {Promise<string>} */
-function textOf(file) {
-  return new Promise((resolve, reject) => {
-    const reader = new FileReader();
-    reader.onload = () => resolve(String(reader.result));
-    reader.onerror = () => reject(reader.error);
-    reader.readAsText(file);
-  });
+/** The choice is in the address, and so outlasts a reload. @param {string} map */
+function choose(map) {
+  trouble().text = undefined;
+  rewriteLink({ map: map === ABBEY ? undefined : map });
 }
 
-/** @param {File} file @returns {Promise<Checked>} */
-async function check(file) {
-  try {
-    /** @type {Api["MapReport"]} */
-    const { playable, faults } = await post("/v1/maps/check", file);
-    return playable ? { chart: measure(JSON.parse(await textOf(file))) } : { faults };
-  } catch (error) {
-    return { faults: [{ code: "not-read", detail: explain(error) }] };
+/** @param {string} id */
+function savedMap(id) {
+  /** @type {{asked?: boolean, map?: Api["NotrMap"]}} */
+  const state = remember(`notr-saved-${id}`, {});
+  if (!state.asked) {
+    state.asked = true;
+    get(`/v1/maps/saved/${encodeURIComponent(id)}`)
+      .then(({ map }) => Object.assign(state, { map }))
+      .catch((error) => Object.assign(trouble(), { text: explain(error) }))
+      .finally(redraw);
   }
+  return state.map;
 }
 
 /** @param {Fields} options */
 export function mapPicker(options) {
-  /** @type {{checked: Checked, input?: HTMLInputElement}} */
-  const upload = remember("notr-upload", { checked: {} });
-  const { chart, faults } = upload.checked;
-  // The form cannot be sent while a chosen file is unchecked or faulty, or the table would get the wrong map.
-  const load = async (/** @type {HTMLInputElement} */ input) => {
-    const file = input.files?.[0];
-    input.setCustomValidity("The map is still being checked.");
-    const checked = file ? await check(file) : {};
-    if (input.files?.[0] !== file) return;
-    Object.assign(upload, { checked, input });
-    options.map = checked.chart?.map;
-    input.setCustomValidity(checked.faults ? "Mend this map, or use the built-in abbey." : "");
+  loadMapStyles();
+  const { now, job } = draft();
+  const chosen = linkQuery().get("map") ?? ABBEY;
+  const version = chosen === DRAFT && !job?.opened ? now : null;
+  const map = chosen === ABBEY || chosen === DRAFT ? version?.map : savedMap(chosen);
+  const faults = version ? faultsOf(version.map) : [];
+  const chart = map && wholeChart(map);
+  options.map = map;
+
+  const working = (job?.opened ?? now)?.map;
+  const choices = [
+    { const: ABBEY, title: "The built-in abbey" },
+    ...(working ? [{ const: DRAFT, title: `${working.name} (open in this browser)` }] : []),
+    ...savedMaps(linkQuery().get("campaign") ?? undefined)
+      .filter(({ playable }) => playable)
+      .map(({ id, name, campaign }) => ({
+        const: id,
+        title: `${name} (${campaign ? "the campaign's" : "saved"})`,
+      })),
+  ];
+  // The form cannot be sent while her map is unready, or the table would get the wrong one.
+  const waiting = chosen === ABBEY ? isWorking() && !job : chosen === DRAFT ? isWorking() || !faults : !map;
+  const failed = chosen === ABBEY ? trouble().text : !map || faults?.length;
+  const obstacle = waiting
+    ? "Your map is not ready yet."
+    : failed
+      ? "Mend this map, or use the built-in abbey."
+      : "";
+  const unfold = (/** @type {Element} */ inside) => inside.closest("details")?.setAttribute("open", "");
+  const mounted = (/** @type {HTMLElement} */ marker) => {
+    /** @type {HTMLSelectElement} */ (document.getElementById("notr-map-choice")).setCustomValidity(obstacle);
+    if (obstacle || map) unfold(marker);
   };
-  const clear = () => upload.input && load(Object.assign(upload.input, { value: "" }));
-  const unfold = (/** @type {Fields} */ event) => event.target.closest("details")?.setAttribute("open", "");
+  const binding = {
+    id: "notr-map-choice",
+    value: map || working ? chosen : ABBEY,
+    set: choose,
+    required: true,
+    menu: true,
+  };
   return [
+    field({ title: "Map", oneOf: choices }, binding),
+    h("span", { key: `${obstacle} ${chosen}`, hidden: true, mounted }),
+    fileField(() => choose(DRAFT)),
+    map && verdict(map, faults),
+    version && findings(version),
+    chart && h("div.notr-map", board(chart, [], [furnishings(chart, faults)])),
     h(
-      "div.field",
-      h("label", { for: "notr-map" }, "A map of your own"),
-      h("input.notr-file", {
-        id: "notr-map",
-        type: "file",
-        accept: ".json,application/json",
-        onchange: (/** @type {Fields} */ event) => load(event.target),
-        // Choosing the same file again, once mended, would otherwise be no change.
-        onclick: clear,
-        oninvalid: unfold,
-      }),
+      "div.row",
       h(
-        "p.hint",
-        "Leave this empty for the built-in abbey, or ",
-        h("a", { href: address("/v1/maps/abbey").href, download: "abbey.json" }, "download the abbey"),
-        " to edit.",
+        "a.button",
+        { href: linkTo("maps", { open: map && !version ? chosen : undefined }) },
+        map ? "Edit or save this map" : "Open the map editor",
       ),
+      (chosen !== ABBEY || failed) &&
+        h("button", { type: "button", onclick: () => choose(ABBEY) }, "Use the built-in abbey"),
     ),
-    h(
-      "div",
-      { role: "status" },
-      chart &&
-        h(
-          "p.callout",
-          `${chart.map.name} is ready to play, with ${counted(chart.map.spaces.length, "space")}.`,
-        ),
-      faults && [
-        h("p.notr-bad", `This map cannot be played. It has ${counted(faults.length, "fault")}.`),
-        h(
-          "ul.notr-faults",
-          faults.map(({ code, detail }) => h("li", h("strong", `${humane(code)}. `), plain(detail))),
-        ),
-      ],
-    ),
-    chart && board(chart, [], []),
-    (chart || faults) && h("div", h("button", { type: "button", onclick: clear }, "Use the built-in abbey")),
   ];
 }

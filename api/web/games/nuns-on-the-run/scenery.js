@@ -26,7 +26,7 @@ const strokes = (segments, scale) =>
   segments?.map((s) => `M${s.x1 * scale} ${s.y1 * scale}L${s.x2 * scale} ${s.y2 * scale}`).join("");
 
 /** @param {Chart} chart */
-function ground({ map, scale, spaces }) {
+function ground({ map, scale, spaces, picture }) {
   const steps = Object.values(spaces).flatMap((a) =>
     a.steps.filter((b) => b > a.id).map((b) => `M${a.x} ${a.y}L${spaces[b].x} ${spaces[b].y}`),
   );
@@ -56,6 +56,15 @@ function ground({ map, scale, spaces }) {
         fill: `url(#notr-${floor})`,
       }),
     ),
+    // Dimmed to night, so that spaces and pieces stand out on any picture.
+    picture &&
+      h("image.notr-picture", {
+        href: picture,
+        width: map.width * scale,
+        height: map.height * scale,
+        preserveAspectRatio: "none",
+        opacity: 0.6,
+      }),
     map.features?.map(({ kind, x, y, width, height }) =>
       h(
         `g.notr-feature.notr-${kind}`,
