@@ -13,7 +13,7 @@ from typing import Any
 import uvicorn
 
 from api.application import Application
-from api.http.connections import IDLE_SECONDS, Connection, Waiting
+from api.http.connections import Connection, Waiting
 from infra.background import repeat, running
 from infra.errors import SetupError
 from infra.settings import Settings
@@ -74,7 +74,6 @@ async def serve(settings: Settings, host: str, port: int, *, share_port: bool = 
                 access_log=False,
                 server_header=False,
                 proxy_headers=False,  # The application reads them, and only when there are any.
-                timeout_keep_alive=IDLE_SECONDS,
                 timeout_graceful_shutdown=SHUTDOWN_SECONDS,
             )
             # What is loaded by now stays for good; hiding it from the collector shortens the slowest replies.

@@ -24,8 +24,7 @@ class Access:
     rescue: bool = False
     path_value: re.Pattern[str] = PATH_VALUE
 
-    async def __call__(self, request: Any, handler: object = None) -> None:
-        """A lean route has this as its `before_request`, since litestar copies the handler for each guard."""
+    async def __call__(self, request: Any, handler: object) -> None:
         scope = request.scope
         app = request.services = scope["services"]
         try:

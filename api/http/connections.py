@@ -6,6 +6,7 @@ from typing import Any, cast
 
 from uvicorn.protocols.http.httptools_impl import STATUS_LINE, HttpToolsProtocol, RequestResponseCycle
 
+from api.http.joining import JoiningWriter
 from api.http.problems import PROBLEM_JSON, problem
 from api.http.replies import encode
 from api.http.room import Room
@@ -121,6 +122,7 @@ class Connection(HttpToolsProtocol):
 
     def connection_made(self, transport: Any) -> None:
         super().connection_made(transport)
+        self._writer = JoiningWriter(transport)
         self._take_place()
 
     def connection_lost(self, exc: Exception | None) -> None:
@@ -153,6 +155,7 @@ class Connection(HttpToolsProtocol):
             self._request_bytes, self._unparsed = self._unparsed, 0
             self.scope["transport"] = self.transport  # type: ignore[typeddict-unknown-key]
             super().on_headers_complete()
+            self.cycle.transport = self._writer  # type: ignore[assignment]
 
     def on_body(self, body: bytes) -> None:
         self._unparsed = 0
@@ -164,7 +167,11 @@ class Connection(HttpToolsProtocol):
             super().on_message_complete()
 
     def on_response_complete(self) -> None:
-        super().on_response_complete()
+        self._writer.flush()
+        if self.pipeline:
+            super().on_response_complete()
+        elif not self.transport.is_closing():
+            self.flow.resume_reading()  # uvicorn would also set a timer, whose job `close_overdue` does.
         self._take_place()
 
     def pause_writing(self) -> None:

@@ -53,9 +53,7 @@ def complete(paths: Schema, path: str, handler: Any, reference: Callable[[Any], 
     opt, takes = handler.opt, handler.parsed_fn_signature.parameters
     operation = paths[path][next(iter(handler.http_methods)).lower()]
     operation["summary"], _, operation["description"] = operation["description"].partition("\n\n")
-    access = next(
-        (a for a in (*(handler.guards or ()), handler.before_request) if isinstance(a, Access)), None
-    )
+    access = next((guard for guard in handler.guards or () if isinstance(guard, Access)), None)
     ways = {"bearer": True, "ticket": access.tickets} if access and access.token != "ignored" else {}
     optional: list[Schema] = [{}] if access and access.token == "optional" else []
     operation["security"] = [{way: []} for way, taken in ways.items() if taken] + optional

@@ -10,6 +10,7 @@ from msgspec import Meta
 
 from api.http import parameters as p
 from api.http.access import Access
+from api.http.lean import Lean
 from api.http.parameters import Caller, MaybeCaller, Query, Services
 from api.http.replies import Encoded, encode, reply
 from api.http.request import Request
@@ -56,10 +57,11 @@ class AllTablesQuery(Input, frozen=True):
     close_after: p.CloseAfter = None
 
 
-@get(
+@Lean(
     "/v1/tables/{id:str}/events",
+    http_method="GET",
     operation_id="listEvents",
-    before_request=Access(token="optional", narrow=True),
+    guards=[Access(token="optional", narrow=True)],
     query=PageQuery,
     responses={200: reply(EventPage)},
     reply_example=examples.event_page,

@@ -9,6 +9,7 @@ from litestar.response.base import ASGIResponse
 from msgspec import Meta, Struct
 
 from api.http.access import Access
+from api.http.lean import Lean
 from api.http.parameters import Caller, Invite, Key, MaybeCaller, Paging, Query, Services, Spectate
 from api.http.replies import Encoded, conditional, encode, fingerprint, reply
 from api.http.request import Request
@@ -31,7 +32,7 @@ from services.tables import creation, search, seating
 from services.tables.commands import run_command
 from services.tables.rematch import rematch
 from services.tables.search import LobbyFilter, TableSummary
-from services.tables.views import view_of
+from services.tables.views import keep_for_stream, view_of
 
 _EVENTS = [*TABLE_EVENTS, *(event for game in GAMES.values() for event in game.events)]
 # The document publishes each route module's `UNIONS` under these names.
@@ -161,10 +162,11 @@ async def list_tables(app: Services, grant: MaybeCaller, params: Query[TableSear
     return TablePage(items, params.next([(row.created_at, row.id) for row in rows]))
 
 
-@get(
+@Lean(
     "/v1/tables/{id:str}",
+    http_method="GET",
     operation_id="getTable",
-    before_request=Access(token="optional", narrow=True),
+    guards=[Access(token="optional", narrow=True)],
     query=ViewQuery,
     responses={200: reply(TableView), 304: reply(None, "Your view has not changed.")},
     headers={"If-None-Match": "The ETag of the view that you have."},
@@ -230,10 +232,11 @@ async def play_again(app: Services, grant: Caller, id: FromPath[str], request: R
     return await view_of(app, await rematch(app, grant, id, rotate=wanted.rotate), grant.player)
 
 
-@post(
+@Lean(
     "/v1/tables/{id:str}/commands",
+    http_method="POST",
     operation_id="sendCommand",
-    before_request=Access(narrow=True),
+    guards=[Access(narrow=True)],
     accepts=AnyCommand,
     keyed=True,
     headers={"Prefer": "With `return=minimal`, the reply is 204 and has no body."},
@@ -256,5 +259,6 @@ async def send_command(request: Request) -> ASGIResponse:
     if (prefer := request.header("Prefer", is_list=True)) and _MINIMAL.search(prefer):
         return ASGIResponse(status_code=204, headers={"preference-applied": "return=minimal"})
     view = await view_of(app, stored.head, visitor.player)
+    keep_for_stream(stored.head, visitor.player, view)
     events = visible(stored.entries, id, view.you.seat if view.you else 0)
     return Encoded(encode(CommandResult(events, view)))

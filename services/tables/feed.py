@@ -13,7 +13,7 @@ from services.access import Visitor, may_see, no_such_table, visit, withheld_fro
 from services.app import App
 from services.streams.cache import Head
 from services.streams.following import STREAM_PAGE, Follower, Frame, LiveFeed, follow
-from services.tables.views import view_of
+from services.tables.views import kept_view, view_of
 
 Views = Literal["never", "turn", "always"]
 
@@ -130,6 +130,7 @@ class _TableFeed(LiveFeed):
         if self._views != "never" and not self.behind and self._viewed < last:
             self._viewed = last
             if self._views == "always" or head.state.roster.ended or feed in awaited(head.state):
-                view = await view_of(self._app, head, self._visitor.viewer)
+                viewer = self._visitor.viewer
+                view = (frames and kept_view(head, viewer)) or await view_of(self._app, head, viewer)
                 frames.append(Frame(str(last), replace(view, **self._withheld), "view"))
         return frames
