@@ -1,5 +1,6 @@
 // /embed: the table's own page without the site around it, for another site to frame.
 import { campaignTables } from "./embed/campaign-tables.js";
+import { restoreAddress } from "./embed/containment.js";
 import { askToPair, unpair } from "./embed/pairing.js";
 import { tellParent } from "./embed/parent.js";
 import { askFirst, button } from "./lib/actions.js";
@@ -82,8 +83,8 @@ addEventListener("click", (event) => {
   if (href?.startsWith("#") && stayInside(href)) event.preventDefault();
 });
 addEventListener("hashchange", () => {
-  const { hash, pathname, search } = location;
-  history.replaceState(null, "", pathname + search);
+  const { hash } = location;
+  restoreAddress();
   if (!stayInside(hash)) notify("This frame is not paired for that. Open Vespers itself to go there.");
 });
 document.documentElement.classList.toggle("overlay", embedding?.mode === "overlay");

@@ -179,6 +179,8 @@ def test_twins_look_the_same_through_every_exit(hooked, queries, game_id, variat
                 compare(
                     "An error", viewer, lambda t, v=viewer, p=probe: people[v].attempt(t.table, p).content
                 )
+            for path in ("/v1/tables/{id}?spectate=true", "/v1/tables/{id}/events?spectate=true"):
+                require_same(path, twins.holder, *(twin.read(twins.holder, path) for twin in live))
             for viewer in viewers:
                 for path in ["/v1/tables/{id}"] if number % 8 else READS:
                     require_same(path, viewer, *(twin.read(viewer, path) for twin in live))

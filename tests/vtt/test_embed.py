@@ -28,6 +28,14 @@ for (const [holder, method] of [[Storage, "getItem"], [Storage, "setItem"], [IDB
 }
 """
 
+# What a page may do on the site without a thought.
+LATER_FEATURE = """() => {
+  const secrets = [...document.querySelectorAll(".cain-hidden")];
+  secrets.find((one) => one.textContent.includes("children")).scrollIntoView();
+  history.pushState(null, "", "#/secret");
+  return new Promise((done) => requestAnimationFrame(() => setTimeout(done, 100)));
+}"""
+
 
 def tokens(player):
     return [token for token in ok(player.get("/v1/tokens"))["items"] if not token["manages_account"]]
@@ -92,16 +100,19 @@ def test_private_events_leave_no_trace_in_the_host(hosts, guest):
         "table": table["id"],
         "awaited": True,
     }
-    one.click("Story")
-    one.tab.evaluate("document.body.appendChild(document.createElement('input')).focus()")
-    one.settle()
+    one.tab.evaluate("document.body.style.height = '300vh'")
+    one.click("Chat")
+    one.click("Chat")
     before = one.spied()
 
     wren.send(table, "table.say", text="the key is under the font", to=1)
     admin.send(table, "cain.set_tag", name="It finds the children", length=4, hidden=True)
-    one.sees("the key is under the font")
-    one.sees("It finds the children")
-    assert one.spied() == before
+    one.catch_up(admin.view(table))
+    one.click("Chat")
+    expect(one.page.get_by_text("the key is under the font")).to_be_in_viewport()
+    one.page.evaluate(LATER_FEATURE)
+    expect(one.page.locator(".cain-hidden", has_text="It finds the children")).to_be_in_viewport()
+    assert one.spied() == before and one.page.url == before["frames"][0]["address"]
 
     wren.send(table, "table.say", text="Amen")
     one.was_told(public := public_events(admin, table))
