@@ -13,7 +13,7 @@ from msgspec.structs import asdict
 from api.http.access import Access
 from api.http.downloads import Download
 from api.http.parameters import Caller, Paging, Query, Services
-from api.http.replies import encode, reply
+from api.http.replies import reply
 from api.http.request import Request
 from api.routes import webhooks as hooks
 from api.routes.players import Registered
@@ -26,7 +26,7 @@ from services.accounts.export import Account, ExportedTable, account_view
 from services.accounts.guards import managed_account
 from services.accounts.tokens import Scope, TokenInfo
 from services.app import App
-from services.campaigns.views import CampaignExport, export_campaigns
+from services.campaigns.views import CampaignExport
 
 EXPORTS_PER_MINUTE = 3
 _EXPORT_FILE = "vespers-export.json"
@@ -228,7 +228,7 @@ async def revoke_token(app: Services, grant: Caller, id: FromPath[str]) -> None:
 async def export_account(request: Request, app: Services, grant: Caller) -> ASGIResponse:
     """Export your data
 
-    Your account, tokens, webhooks, campaigns and characters, with your own view and feed of each table.
+    Your account, tokens, webhooks, campaigns and characters, with your own feed of each campaign and table.
     """
     account = account_view(await managed_account(app, grant))
     if request.method == "HEAD":  # A download manager's probe should not use up an export.
@@ -244,9 +244,9 @@ async def export_account(request: Request, app: Services, grant: Caller) -> ASGI
         "exported_at": timestamp(now()),
         "account": account,
         "tokens": described,
-        "campaigns": await export_campaigns(app, grant.player),
+        "webhooks": [hook async for hook in _her_webhooks(app, grant)],
     }
-    download = Download(request, _in_pieces(app, grant, known), "application/json", _EXPORT_FILE)
+    download = Download(request, export.in_pieces(app, grant, known), "application/json", _EXPORT_FILE)
     download.sent_with["cache-control"] = "no-store"
     return download
 
@@ -260,15 +260,6 @@ async def _her_webhooks(app: App, grant: Grant) -> AsyncIterator[object]:
             yield item
         if (cursor := page.next) is None:
             return
-
-
-async def _in_pieces(app: App, grant: Grant, known: dict[str, object]) -> AsyncIterator[bytes]:
-    """One JSON object, so that years of play need not fit in memory."""
-    webhooks = [hook async for hook in _her_webhooks(app, grant)]
-    yield encode({**known, "webhooks": webhooks}).removesuffix(b"}") + b',"tables":'
-    async for piece in export.her_tables(app, grant):
-        yield piece
-    yield b"}"
 
 
 @post(

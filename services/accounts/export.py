@@ -1,20 +1,25 @@
 """A player's own data. It is read as her requests would read it, so it holds nothing that she may not see."""
 
 from collections.abc import AsyncIterator
-from typing import Annotated
+from contextlib import suppress
+from typing import Annotated, TypeAlias
 
 from msgspec import Meta, Struct, json
 
 from domain.kernel.clock import Timestamp, timestamp
 from domain.kernel.feed import FeedEvent
+from domain.table.state import Table
 from domain.table.view import TableView
 from infra.postgres import lobby
 from infra.postgres.accounts import AccountRow
 from infra.postgres.players import Grant
-from infra.postgres.streams import STRETCH
+from infra.postgres.streams import END, STRETCH
 from services.access import Visitor, may_see
 from services.app import App
-from services.streams.cache import if_installed
+from services.campaigns.merging import CampaignFeedEvent, Merge, Reader
+from services.campaigns.views import export_campaigns
+from services.errors import NotFound
+from services.streams.cache import Head, if_installed
 from services.tables.feed import feed_of, read_page
 from services.tables.views import view_of
 
@@ -41,19 +46,57 @@ def account_view(row: AccountRow) -> Account:
     return Account(row.id, row.name, row.login, timestamp(row.created_at))
 
 
-async def her_tables(app: App, grant: Grant) -> AsyncIterator[bytes]:
-    """A JSON list of `ExportedTable`, an event at a time."""
-    visitor, separator = Visitor(grant), b""
+# An object whose last field is an empty `events`, and the events that belong there.
+_WithEvents: TypeAlias = tuple[object, AsyncIterator[object]]
+
+
+async def _as_list(items: AsyncIterator[_WithEvents]) -> AsyncIterator[bytes]:
+    """JSON, an event at a time."""
+    separator = b""
     yield b"["
-    for table_id in await lobby.tables_of(app.database, grant.player, ended_since=0):
-        head = await if_installed(app.tables.fresh(table_id))
-        if head is None or not await may_see(app, head, visitor):
-            continue
-        view, feed = await view_of(app, head, grant.player), feed_of(head, visitor)
-        yield separator + json.encode(ExportedTable(view, [])).removesuffix(b"]}")
-        for after in range(0, view.cursor, STRETCH):
-            for event in (await read_page(app, head, feed, after, STRETCH)).events:
-                yield (b"," if event.n > 1 else b"") + json.encode(event)
+    async for item, events in items:
+        yield separator + json.encode(item).removesuffix(b"]}")
+        separator = b""
+        async for event in events:
+            yield separator + json.encode(event)
+            separator = b","
         yield b"]}"
         separator = b","
     yield b"]"
+
+
+async def _tables(app: App, grant: Grant) -> AsyncIterator[_WithEvents]:
+    async def events(head: Head[Table], feed: int) -> AsyncIterator[FeedEvent]:
+        for after in range(0, head.position.n(feed), STRETCH):
+            for event in (await read_page(app, head, feed, after, STRETCH)).events:
+                yield event
+
+    visitor = Visitor(grant)
+    for table_id in await lobby.tables_of(app.database, grant.player, ended_since=0):
+        head = await if_installed(app.tables.fresh(table_id))
+        if head is not None and await may_see(app, head, visitor):
+            yield (
+                ExportedTable(await view_of(app, head, grant.player), []),
+                events(head, feed_of(head, visitor)),
+            )
+
+
+async def _campaigns(app: App, player: str) -> AsyncIterator[_WithEvents]:
+    async def events(campaign_id: str) -> AsyncIterator[CampaignFeedEvent]:
+        with suppress(NotFound):  # She has left meanwhile.
+            merge = await Merge.open(app, campaign_id, Reader(player, play=False), 0)
+            async for event in merge.events(END):
+                yield event
+
+    for campaign in await export_campaigns(app, player):
+        yield campaign, events(campaign.id)
+
+
+async def in_pieces(app: App, grant: Grant, known: dict[str, object]) -> AsyncIterator[bytes]:
+    """One JSON object, with her campaigns and tables added, so that years of play need not fit in memory."""
+    yield json.encode(known).removesuffix(b"}")
+    for name, items in (b"campaigns", _campaigns(app, grant.player)), (b"tables", _tables(app, grant)):
+        yield b',"%s":' % name
+        async for piece in _as_list(items):
+            yield piece
+    yield b"}"

@@ -13,6 +13,7 @@ from infra.postgres import campaigns
 from infra.postgres.campaigns import CampaignRow
 from infra.postgres.players import Grant
 from services.app import App
+from services.campaigns.merging import CampaignFeedEvent
 from services.streams.cache import Head
 
 
@@ -35,6 +36,7 @@ class CampaignExport(Struct, frozen=True):
     role: MemberRole
     member_name: str
     characters: list[CampaignCharacter]
+    events: Annotated[list[CampaignFeedEvent], Meta(description="Your feed of the campaign's own events.")]
 
 
 async def view_of(app: App, head: Head[Campaign], player: str) -> CampaignView:
@@ -61,9 +63,10 @@ def summaries(rows: Sequence[CampaignRow]) -> list[CampaignSummary]:
 
 
 async def export_campaigns(app: App, player: str) -> list[CampaignExport]:
+    """Without their events, which may be too many to hold."""
     exports = []
     for row in await campaigns.campaigns_of(app.database, player):
         if head := await app.campaigns.fresh(row.id):
             own = [character_view(c) for c in head.state.characters.values() if c.player == player]
-            exports.append(CampaignExport(row.id, row.name, row.role, head.state.names[player], own))
+            exports.append(CampaignExport(row.id, row.name, row.role, head.state.names[player], own, []))
     return exports

@@ -7,6 +7,7 @@ import pytest
 
 from tests.support import greedy
 from tests.support.accounts import done, mint
+from tests.support.campaigns import Member
 from tests.support.client import ok, play_out, seated_table
 from tests.support.greedy import connect, head_of, read_to_end
 from tests.support.records import checked, not_passed
@@ -53,3 +54,17 @@ def test_a_downloads_head_gives_its_length_and_its_fields_keep_their_order(serve
     assert ada.request("HEAD", path).headers["content-length"] == str(len(record))
     fields = list(json.loads(record))
     assert (fields[0], fields[-3:]) == ("format", ["commands", "events", "signature"])
+
+
+def test_an_export_holds_her_own_feed_of_each_campaign_and_table(server):
+    owner = Member.found(server.url)
+    ada, tables = owner.invite(), [owner.lay(), owner.lay()]
+    for table in tables:
+        ada.seat(table)
+    second = ok(ada.post("/v1/campaigns", {"name": "Advent"}))
+    owner.do("say", text="For the game masters", hidden=True)
+    ada.do("say", text="Aloud")
+    export = ok(ada.get("/v1/me/export"))
+    assert [campaign["id"] for campaign in export["campaigns"]] == [second["id"], ada.campaign]
+    assert export["campaigns"][1]["events"] == ada.feed(play=False)
+    assert [table["events"] for table in export["tables"]] == [ada.events(table) for table in tables]

@@ -4,6 +4,7 @@ import uuid
 import pytest
 from playwright.sync_api import expect
 
+from tests.support.accounts import mint
 from tests.support.client import Client, ok, problem, seated_table
 from tests.support.receiver import ALLOW_LOOPBACK, Receiver, drained
 from tests.support.servers import eventually
@@ -84,6 +85,20 @@ def test_tokens_are_minted_paired_and_revoked(server, visit):
 
 
 @pytest.mark.long
+def test_a_webhook_that_stopped_with_its_token_says_why(server, visit):
+    table, (player, _) = seated_table(server.url, name="Friday")
+    bot = mint(player)
+    ok(bot.post(f"/v1/tables/{table['id']}/webhooks", {"url": "https://receiver.invalid/hook"}))
+    bot.request("DELETE", "/v1/me/token")
+    visitor = visit("#/settings/webhooks", player=player)
+    visitor.sees("The token that made this webhook has been revoked")
+    visitor.check("settings-webhook-stopped")
+    visitor.click("Resume")
+    visitor.sees("is sent to https://receiver.invalid")
+    visitor.check("settings-webhook-resuming")
+
+
+@pytest.mark.long
 def test_webhooks_are_added_mended_and_deleted(deploy, visit):
     table, (player, _) = seated_table(deploy(env=ALLOW_LOOPBACK).url, name="Friday")
     with Receiver(lambda _: 410) as program, Receiver() as channel:
@@ -109,7 +124,8 @@ def test_webhooks_are_added_mended_and_deleted(deploy, visit):
         visitor.check("settings-webhooks")
 
         program.answer = lambda _: 200
-        visitor.click("Try again now")
+        visitor.click("Resume")
+        visitor.confirm("Resume the webhook")
         drained(player, hook)
         assert program.accepted[0].verified(secret)["feed"] == "spectator"
         entry = visitor.page.get_by_role("listitem").filter(has_text=MARKUP)

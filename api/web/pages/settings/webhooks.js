@@ -90,7 +90,8 @@ export async function openWebhooks({ query, signal }) {
   return () => [
     section(
       "Webhooks",
-      "A webhook sends the story of a table or campaign, as it happens, to a Discord channel or a program of yours.",
+      "A webhook sends the story of a table or campaign, as it happens, to a Discord channel or a program of yours. " +
+        "It stops when you change your password or sign out of the browser that added it, until you resume it here.",
       hooks.length
         ? h("ul.entries", hooks.filter((hook) => !hook.parent).map(entry))
         : h("p.empty", "You have none yet."),
