@@ -52,7 +52,7 @@ class BadField(Malformed):
         self.message = message
 
 
-def invalid(code: str, detail: str, error: ValueError) -> Malformed:
+def invalid(code: str, detail: str, error: Exception) -> Malformed:
     """With the field that msgspec's `error` names, if it names one."""
     cause, steps = str(error), []
     if place := _PLACE.search(cause):

@@ -7,6 +7,7 @@ from domain.campaign.commands import AddClock
 from domain.campaign.decision import CampaignDecision
 from domain.campaign.members import require_master
 from domain.campaign.state import Campaign, Countdown
+from domain.kernel.numbers import duration
 from domain.kernel.refusal import Refused
 
 MAX_CLOCKS = 100
@@ -74,7 +75,11 @@ def slash(decision: CampaignDecision, by: str, clock_id: str, count: int) -> Non
 def set_timer(decision: CampaignDecision, by: str, clock_id: str, every_seconds: int | None) -> None:
     clock = _held(decision.campaign, by, clock_id)
     next_at = _first_tick(decision.now, every_seconds) if clock.slashes < clock.length else None
-    pace = "has no timer" if every_seconds is None else f"is slashed every {every_seconds} s"
+    pace = (
+        "has no timer"
+        if every_seconds is None
+        else f"is slashed every {duration(every_seconds).removeprefix('1 ')}"
+    )
     text = f"The clock “{clock.name}” {pace}."
     decision.emit(e.TimerSet(clock.id, every_seconds, next_at, by), text, clock.audience)
 

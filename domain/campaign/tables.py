@@ -56,12 +56,16 @@ def follow(decision: CampaignDecision, table_id: str, before: Table | None, afte
         )
 
 
+def practice_only(campaign: Campaign, player: str) -> list[str]:
+    """A hunt pays characters and moves clocks, so its host must be trusted with both."""
+    return [] if campaign.is_master(player) else [CAREER_GAME]
+
+
 def _open(decision: CampaignDecision, table_id: str, table: Table) -> None:
     campaign, setup = decision.campaign, table.setup
     if setup.host not in campaign.members:
         raise Refused("no-such-member", "Only a member of the campaign can lay a table in it.")
-    if setup.game == CAREER_GAME and not setup.seeded:
-        # A hunt pays characters and moves clocks, so its host must be trusted with both.
+    if setup.game in practice_only(campaign, setup.host) and not setup.seeded:
         require_master(campaign, setup.host, "lay a hunt, unless it is for practice")
     kind = "practice table" if setup.seeded else "table"
     text = f"{decision.name_of(setup.host)} lays the {kind} “{setup.name}” ({table.game.title})."

@@ -5,10 +5,11 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from domain.campaign.careers import CAREER_GAME, Career
+from domain.campaign.careers import Career
 from domain.campaign.members import invite
 from domain.campaign.offers import campaign_actions
 from domain.campaign.state import FEED_NAMES, MEMBERS, Campaign, Character, Countdown, MemberRole
+from domain.campaign.tables import practice_only
 from domain.kernel.actions import Action
 from domain.kernel.audience import reaches
 from domain.kernel.clock import Timestamp, timestamp
@@ -120,7 +121,7 @@ def campaign_view(
         characters=[character_view(character) for character in campaign.characters.values()],
         clocks=[_clock_view(clock) for clock in campaign.clocks.values() if reaches(clock.audience, feed)],
         tables=[CampaignTable(id_, t.game, t.name, t.seeded) for id_, t in campaign.tables.items()],
-        practice_only=[] if campaign.is_master(player) else [CAREER_GAME],
+        practice_only=practice_only(campaign, player),
         feed=FEED_NAMES[feed],
         cursor=position.n(feed),
         actions=campaign_actions(campaign, player, chat_limit),

@@ -91,7 +91,7 @@ def _others(table: Table, player: str) -> Iterator[Action]:
         yield from _offered(table, player)
     if own.seat and may_chat(table, own.seat):
         choices = {"text": text_choice("Message", MAX_TEXT)}
-        if others := {number: name for number, name in roster.names.items() if number != own.seat}:
+        if others := {seat.number: seat.name for seat in roster.seats if seat.player not in (None, player)}:
             choices["to"] = labelled_choice("Whisper to", others)
         yield offer("Say something", c.Say("Hello"), choices)
     if roster.ended:
@@ -114,7 +114,7 @@ def _hosting(table: Table) -> Iterator[Action]:
                 yield offer(f"Add a bot {role.id}", c.AddBot(role.id))
         if others := {seat.number: seat.name for seat in roster.seats if seat.player != roster.host}:
             yield offer("Clear a seat", c.ClearSeat(max(others)), {"seat": labelled_choice("Seat", others)})
-    yield offer("Replace the invite", c.NewInvite())
+    yield offer("Replace the invite", c.NewInvite(), warning="The old invite stops working.")
     if heirs := {s.number: s.name for s in roster.seats if s.player in roster.present - {roster.host}}:
         yield offer("Pass hosting on", c.PassHost(min(heirs)), {"seat": labelled_choice("To", heirs)})
     limits = {seconds: duration(seconds) for seconds in _TURN_LIMITS if seconds != roster.turn_seconds}

@@ -147,7 +147,7 @@ def _add_seat(decision: Decision, role: Role, player: str | None, command: Sit) 
     taken = {name.casefold() for name in roster.names.values()}
     name = (command.name or "").strip() or _name_for(table, role, player, number)
     if name.casefold() in taken:
-        raise Refused("name-taken", f"Someone at this table is already called “{name}”.")
+        raise Refused("name-taken", f"Someone at this table is already called “{name}”.", "name")
     seated = e.Seated(number, role.id, name, player, command.entropy, command.character, *_pledge(command))
     decision.emit(seated, PUBLIC)
     decision.play(table.game.seat, number, command.sheet)

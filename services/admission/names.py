@@ -33,16 +33,22 @@ def _twin(name: str, others: Iterable[str]) -> str | None:
     return next((other for other in others if look_alike(name, other)), None)
 
 
+def _kept(table: Table) -> list[str]:
+    """The names that a rematch has from the table before."""
+    return [place.name for place in table.setup.places or () if place.name]
+
+
 def _given_out(table: Table) -> list[str]:
     """The names for bots, and for players who choose none."""
     roles, numbers = table.game.roles, range(1, HIGHEST_SEAT + 1)
     numbered = [f"{role.id.capitalize()} {number}" for role in roles for number in numbers]
-    return [*(name for role in roles for name in role.names), *numbered]
+    return [*_kept(table), *(name for role in roles for name in role.names), *numbered]
 
 
 def require_own_seat_name(table: Table, facts: Iterable[Fact]) -> None:
     for seated in (fact.event for fact in facts if isinstance(fact.event, Seated)):
-        name = seated.name
+        if (name := seated.name) in _kept(table):
+            continue
         _require_forwards(name, "name")
         if twin := _twin(name, table.roster.names.values()):
             raise Refused("name-taken", f"Someone at this table is already called “{twin}”.", "name")

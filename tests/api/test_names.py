@@ -3,7 +3,7 @@
 import pytest
 
 from tests.support.campaigns import Member
-from tests.support.client import Client, at_once, ok, problem, seated_table
+from tests.support.client import Client, at_once, ok, play_out, problem, seated_table
 
 INVISIBLE = "\u200b"
 SKILLS = {"force": 2, "covert": 2, "interfacing": 0, "surveillance": 0, "negotiation": 0}
@@ -39,10 +39,21 @@ def test_a_twin_cannot_sit_beside_her(server):
     table = zoe.create()
     zoe.sit(table, name="Zoë")
     for name in ("Zoë", f"Zo{INVISIBLE}ë", "Z\u043eë"):
-        assert "Zoë" in problem(try_to_sit(twin, table, name=name), 409, "name-taken")
+        assert "Zoë" in refused(try_to_sit(twin, table, name=name), "name-taken", "name")
     # A bot would be given this name next, and would be her twin.
     assert "gives out" in refused(try_to_sit(twin, table, name="Sister  Agnes"), "name-taken", "name")
     assert twin.sit(table, name="Sister Agnes")["you"]
+
+
+def test_a_twin_cannot_come_first_to_a_rematch_and_keep_her_out(server):
+    zoe, twin = Client.register(server.url), Client.register(server.url)
+    table = zoe.create()
+    zoe.sit(table, name="Zoë")
+    zoe.send(table, "table.start")
+    play_out(table, [zoe])
+    again = ok(zoe.post(f"/v1/tables/{table['id']}/rematch", {}))
+    refused(try_to_sit(twin, again, name=f"Zo{INVISIBLE}ë"), "name-taken", "name")
+    assert zoe.sit(again)["seats"][0]["name"] == "Zoë"
 
 
 def test_of_twins_who_come_at_once_through_two_processes_one_sits(two_apis):

@@ -79,6 +79,13 @@ def test_quick_clicks_fill_the_lobby_and_a_latecomer_is_told(server, visit):
     latecomer.click("Watch")
     latecomer.sees("Every seat is taken")
 
+    host.click("Table menu")
+    host.click("Replace the invite")
+    host.sees("The old invite stops working")
+    assert ada.view(table)["invite"] == table["invite"]
+    host.confirm("Replace the invite")
+    assert ada.view(table)["invite"] != table["invite"]
+
     ada.send(table, "table.abandon")
     host.follow("Watch the replay")
     host.sees("The game had not begun")

@@ -105,9 +105,7 @@ export function chatForm(action, placeholder, audience, send) {
 /** @param {Table} table @param {Action} action */
 function chat(table, action) {
   const whisper = remember("whisper", { to: "", name: "" });
-  const hasPlayer = (/** @type {number} */ number) =>
-    table.view.seats.some(({ seat, player }) => seat === number && player);
-  const listeners = (optionsOf(action.choices.to ?? {}) ?? []).filter(({ value }) => hasPlayer(value));
+  const listeners = optionsOf(action.choices.to ?? {}) ?? [];
   // She must choose again: falling back to everyone would shout her secret.
   const gone = whisper.to && !listeners.some(({ value }) => String(value) === whisper.to);
   const oninput = (/** @type {Fields} */ { target }) =>

@@ -1,6 +1,7 @@
 import pytest
 
 from domain.campaign import commands as c
+from domain.campaign.decide import decide
 from domain.kernel.refusal import Refused
 from domain.testing.local_table import refused, types
 from tests.support.local_campaign import LocalCampaign
@@ -74,3 +75,9 @@ def test_a_hidden_clock_leaves_no_trace_for_a_member_until_it_is_revealed():
         ("Lent ends", 0),
         ("Doom", 2),
     ]
+
+
+@pytest.mark.parametrize(("seconds", "words"), [(604_800, "week"), (7200, "2 hours"), (90, "90 seconds")])
+def test_a_timer_is_told_in_round_words(seconds, words):
+    [fact] = decide(with_clock().state, "master", c.SetTimer(DOOM, seconds), 0, "new").facts
+    assert fact.text == f"The clock “Doom” is slashed every {words}."
