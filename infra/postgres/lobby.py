@@ -17,6 +17,8 @@ class ListedSeat(Struct, frozen=True):
     name: str
     bot: bool
     player: str | None
+    # Its player, or the one for whom a bot plays it, while she has a notice to answer.
+    doubted: str | None = None
 
 
 class LobbyRow(Struct, frozen=True):
@@ -57,6 +59,7 @@ decode_rows = json.Decoder(list[LobbyRow]).decode
 
 async def project(connection: Connection, table_id: str, table: Table) -> None:
     setup, roster, members = table.setup, table.roster, sorted(table.roster.members)
+    doubted = {seat.number: player for player, seat in roster.doubted.items()}
     await connection.execute(
         """WITH gone AS (
             DELETE FROM table_members WHERE table_id = $1 AND player <> ALL($14)
@@ -81,7 +84,12 @@ async def project(connection: Connection, table_id: str, table: Table) -> None:
         roster.turn_seconds,
         table.created_at,
         table.ended_at,
-        json.encode([ListedSeat(s.number, s.role, s.name, s.bot, s.player) for s in roster.seats]),
+        json.encode(
+            [
+                ListedSeat(s.number, s.role, s.name, s.bot, s.player, doubted.get(s.number))
+                for s in roster.seats
+            ]
+        ),
         json.encode(table.outcome),
         members,
         [roster.viewer(member).seat for member in members],

@@ -1,8 +1,9 @@
 """The lobby: lists of tables, from the projection."""
 
 from collections.abc import Sequence
+from typing import Annotated
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from domain.kernel.audience import reaches
@@ -37,6 +38,7 @@ class TableSummary(Struct, frozen=True):
     outcome: Outcome | None
     you: You | None
     my_turn: bool
+    my_notice: Annotated[bool, Meta(description="You have been given notice, and have not answered.")]
 
 
 async def find_tables(app: App, grant: Grant | None, wanted: LobbyFilter) -> list[LobbyRow]:
@@ -83,4 +85,5 @@ def _summary(row: LobbyRow, player: str | None, names: dict[str, str | None]) ->
         outcome=row.outcome,
         you=you,
         my_turn=you is not None and reaches(row.awaited, you.seat),
+        my_notice=player is not None and any(seat.doubted == player for seat in row.seats),
     )

@@ -1,6 +1,7 @@
 """Calling the services in the test's own process, on a running server's data."""
 
 import asyncio
+from concurrent.futures import ThreadPoolExecutor
 
 from infra.settings import Settings
 from services.app import open_app
@@ -11,4 +12,6 @@ def within(server, use):
         async with open_app(Settings(database_url=server.database_url, redis_url=server.redis_url)) as app:
             return await use(app)
 
-    return asyncio.run(run())
+    # In a browser test, this thread already runs Playwright's loop.
+    with ThreadPoolExecutor(1) as thread:
+        return thread.submit(asyncio.run, run()).result()

@@ -6,9 +6,11 @@ from msgspec import convert
 
 from domain.table.commands import TABLE_COMMANDS
 from domain.table.replay import union
+from domain.table.timing import next_due
 from infra.clock import now
 from services.access import Visitor
 from services.tables.commands import run_command
+from services.tables.deadlines import settle_deadlines
 from tests.support.in_process import within
 
 
@@ -21,3 +23,14 @@ def given_long_ago(server, table, player, command, seconds=60):
 
     with patch("services.tables.commands.now", lambda: now() - seconds * 1000):
         within(server, send)
+
+
+def run_out(server, table):
+    """Ends the next notice at the table, as a worker will when its time comes."""
+
+    async def settle(app):
+        head = await app.tables.fresh(table["id"])
+        with patch("services.tables.deadlines.now", lambda: next_due(head.state)):
+            await settle_deadlines(app, head)
+
+    within(server, settle)

@@ -56,10 +56,9 @@ def test_friends_gather_by_link_and_their_markup_stays_text(visit):
     host.fill("Table name", MARKUP)
     host.page.get_by_label("Time for each turn").select_option(label="5 minutes")
     host.page.get_by_text("More options").click()
+    host.fill("Name in the story", MARKUP)
     host.check("new-table")
     host.click("Create the table")
-    host.fill("Name in the story", MARKUP)
-    host.click("Sit down")
     link = host.page.get_by_label("Invite link").input_value()
 
     friend = visit(link, phone=True)

@@ -1,8 +1,13 @@
 // Where what the server says departs from what this browser saved, in words.
 import { canonical, publicPart } from "./hashes.js";
 
-/** After the ending, records leave these out. */
 const AFTERTALK = ["table.said", "table.rematched"];
+
+/** Records leave out talk after the ending. @param {FeedEvent[]} saved */
+export function withoutAftertalk(saved) {
+  const ending = saved.findIndex(({ type }) => type === "table.finished" || type === "table.abandoned");
+  return saved.filter(({ type }, place) => ending < 0 || place < ending || !AFTERTALK.includes(type));
+}
 
 /** Events have quotation marks of their own. @param {unknown} value */
 function quoted(value) {
@@ -32,9 +37,7 @@ export function difference(saved, told, teller) {
 /** @param {FeedEvent[]} saved @param {Api["Record"]} record @returns {string | undefined} */
 export function differenceFromRecord(saved, record) {
   const recorded = record.events.filter((event) => event.public_n !== null);
-  const ending = saved.findIndex(({ type }) => type === "table.finished" || type === "table.abandoned");
-  const kept = saved.filter(({ type }, place) => ending < 0 || place < ending || !AFTERTALK.includes(type));
-  for (const [place, event] of kept.entries()) {
+  for (const [place, event] of saved.entries()) {
     if (!recorded[place]) {
       return `The record ends before public event ${event.public_n}, ${quoted(event.text)}, which this browser saved.`;
     }

@@ -3,7 +3,7 @@ import { get, isPassing, Problem, post, requestBlob } from "../lib/api.js";
 import { redraw } from "../lib/dom.js";
 import { explain } from "../lib/notices.js";
 import { session } from "../lib/session.js";
-import { difference, differenceFromRecord } from "./differences.js";
+import { difference, differenceFromRecord, withoutAftertalk } from "./differences.js";
 import { commitmentIsMissing, lobbyOf, revealIsMissing, shareOf } from "./shares.js";
 import { checkSigner, note, receiptKeeper } from "./signatures.js";
 import { Folder } from "./storage.js";
@@ -174,7 +174,7 @@ export class Witness {
 
   async #compare() {
     const { folder } = this;
-    const saved = folder.events.slice();
+    const saved = withoutAftertalk(folder.events);
     if (!folder.notes.witnessed || this.record?.count === saved.length) return;
     try {
       const file = await requestBlob("GET", `${this.path}/record`, { query: { invite: this.invite } });

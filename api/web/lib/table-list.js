@@ -4,25 +4,27 @@ import { counted, listed, STATUS, when } from "./words.js";
 
 /** Tables as links, with those that wait for me first. @param {Api["TableSummary"][]} tables */
 export function tableList(tables) {
-  const rank = (/** @type {Api["TableSummary"]} */ table) => (table.my_turn ? 0 : table.ended_at ? 2 : 1);
+  const rank = (/** @type {Api["TableSummary"]} */ table) =>
+    table.my_turn || table.my_notice ? 0 : table.ended_at ? 2 : 1;
   return h("ul.table-list", tables.toSorted((a, b) => rank(a) - rank(b)).map(entry));
 }
 
 /** @param {Api["TableSummary"]} table */
 function entry(table) {
+  const call = table.my_notice ? "Still there?" : table.my_turn && "Your turn";
   return h(
     "li",
     { key: table.id },
     h(
       "a",
-      { href: `#/table/${table.id}`, class: { awaited: table.my_turn } },
+      { href: `#/table/${table.id}`, class: { awaited: call } },
       emblem(table.game),
       h(
         "span.grow",
         h("strong", table.name),
         h("small", company(table) || "Nobody seated yet", " · ", when(table.created_at)),
       ),
-      h("span.badge", { class: { lit: table.my_turn } }, table.my_turn ? "Your turn" : STATUS[table.status]),
+      h("span.badge", { class: { lit: call } }, call || STATUS[table.status]),
     ),
   );
 }

@@ -7,9 +7,11 @@ import { catalogue, emblem } from "../lib/games.js";
 import { follow, serially } from "../lib/live.js";
 import { ensurePlayer, newcomerFields } from "../lib/newcomer.js";
 import { act } from "../lib/notices.js";
+import { loadOffers, offerList } from "../lib/offers.js";
 import { everything } from "../lib/paging.js";
 import { session } from "../lib/session.js";
 import { tableList } from "../lib/table-list.js";
+import { NOTICE } from "../table/terms.js";
 
 const PAGE = 12;
 const GOOD_COMPANY = 3;
@@ -23,7 +25,7 @@ function soloRoles({ roles }) {
 async function playWithBots(game, mine) {
   await ensurePlayer();
   /** @type {View} */
-  const view = await post("/v1/tables", { game: game.id });
+  const view = await post("/v1/tables", { game: game.id, notice_seconds: NOTICE.live });
   const { id } = view;
   await takeSeat(view, { role: mine.id });
   for (const role of game.roles.filter((role) => role.has_bot)) {
@@ -77,13 +79,14 @@ async function loadTables(count) {
   const own = session.player ? await everything("/v1/tables", { mine: true, ended: false }) : [];
   const hers = new Set(own.map(({ id }) => id));
   const other = (/** @type {Api["TableSummary"]} */ { id }) => !hers.has(id);
-  const [ended, open] = await Promise.all([
+  const [offers, ended, open] = await Promise.all([
+    loadOffers(),
     session.player
       ? newest({ mine: true, ended: true }, count - Math.min(own.length, PAGE), other)
       : { items: [], more: false },
     newest({ ended: false }, count, other),
   ]);
-  return { mine: [...own, ...ended.items], open: open.items, more: ended.more || open.more };
+  return { offers, mine: [...own, ...ended.items], open: open.items, more: ended.more || open.more };
 }
 
 /** Enter in her name makes her a player, and moves on to the games. */
@@ -120,6 +123,7 @@ export async function open({ signal }) {
     ),
     h(
       "div.lobby",
+      offerList(tables.offers, refresh),
       section("My tables", tables.mine),
       form(
         introduce,

@@ -6,6 +6,9 @@ import { bind, field } from "../lib/fields.js";
 import { catalogue, emblem, loadGame } from "../lib/games.js";
 import { ensurePlayer, newcomerFields } from "../lib/newcomer.js";
 import { act } from "../lib/notices.js";
+import { duration, humane } from "../lib/words.js";
+import { goAndSit } from "../table/sitting.js";
+import { NOTICE } from "../table/terms.js";
 
 const VISIBILITY = {
   title: "Who may join",
@@ -14,6 +17,14 @@ const VISIBILITY = {
     { const: "public", title: "Anyone" },
   ],
 };
+const PACE = {
+  title: "How will you play?",
+  oneOf: [
+    { const: NOTICE.live, title: "Live, all at once" },
+    { const: NOTICE.byPost, title: "By post, or over several evenings" },
+  ],
+};
+const STORY_NAME = { title: "Name in the story", type: "string", maxLength: 60 };
 const TURN = {
   title: "Time for each turn",
   oneOf: [
@@ -43,12 +54,22 @@ export async function open({ args, query, title }) {
     game: info.id,
     visibility: "private",
     campaign: query.get("campaign") ?? undefined,
+    notice_seconds: query.get("campaign") ? NOTICE.byPost : NOTICE.live,
     options: {},
   };
+  /** @type {Fields} */
+  const seat = { role: info.roles[0].id };
+  const roles = info.roles.map(({ id }) => ({ const: id, title: humane(id) }));
+  const seats = { title: "Your seat", oneOf: [...roles, { const: null, title: "None: I only host" }] };
+  const pace = () => ({
+    ...PACE,
+    description: `A player who goes quiet has ${duration(table.notice_seconds)} to answer before the others may play on or pass her seat on. You have as long to refuse a vote.`,
+  });
+  const turn = () => ({ ...TURN, description: table.turn_seconds && info.missed_turn });
   const create = () =>
     act(async () => {
       await ensurePlayer();
-      location.hash = `#/table/${(await post("/v1/tables", table)).id}`;
+      await goAndSit(await post("/v1/tables", table), seat.role ? seat : undefined);
     });
   title("Set a table");
 
@@ -73,7 +94,18 @@ export async function open({ args, query, title }) {
           bind(table, "name", { placeholder: info.title }),
         ),
         field(VISIBILITY, bind(table, "visibility", { required: true })),
-        field(TURN, bind(table, "turn_seconds", { blank: "No limit" })),
+        field(pace(), bind(table, "notice_seconds", { required: true })),
+        field(turn(), bind(table, "turn_seconds", { blank: "No limit" })),
+        field(seats, bind(seat, "role", { required: true })),
+        seat.role &&
+          field(
+            STORY_NAME,
+            bind(seat, "name", {
+              id: "seat-name",
+              path: "seat.name",
+              placeholder: "Leave blank to be given one",
+            }),
+          ),
         h(
           "details",
           h("summary", "More options"),

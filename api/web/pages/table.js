@@ -5,17 +5,25 @@ import { dialog } from "../lib/dialog.js";
 import { h } from "../lib/dom.js";
 import { catalogue, emblem } from "../lib/games.js";
 import { loadAddress } from "../lib/sharing.js";
+import { absences } from "../table/absence.js";
 import { dock, raisedPane } from "../table/dock.js";
 import { gathering, joining } from "../table/gathering.js";
-import { menu, PRESSING, votes } from "../table/managing.js";
-import { isMyTurn, seatList, statusBar } from "../table/seats.js";
+import { menu, mustAnswerVote, PRESSING, votes } from "../table/managing.js";
+import { isMyTurn, ownNotice, seatList, statusBar } from "../table/seats.js";
+import { rematch } from "../table/sitting.js";
 import { openTable } from "../table/store.js";
 import { story } from "../table/story.js";
 
 /** @param {Page} page */
 export async function open({ args, query, signal, title }) {
-  const retitle = (/** @type {View} */ view) =>
-    title(isMyTurn(view) ? `Your turn · ${view.name}` : view.name);
+  const retitle = (/** @type {View} */ view) => {
+    const call = ownNotice(view)
+      ? "Still there?"
+      : mustAnswerVote(view)
+        ? "A vote"
+        : isMyTurn(view) && "Your turn";
+    title(call ? `${call} · ${view.name}` : view.name);
+  };
   const [games, { game, sit, witness, current }] = await Promise.all([
     catalogue(),
     openTable(args[0], query.get("invite") ?? undefined, signal, retitle),
@@ -26,7 +34,7 @@ export async function open({ args, query, signal, title }) {
     dialog.open(`How to play ${info.title}`, () =>
       h("div.prose", game.help(info), h("p.hint", `A game by ${info.author}.`)),
     );
-  const showMenu = () => dialog.open("This table", () => menu(current()));
+  const showMenu = () => dialog.open("This table", () => menu(current(), info));
 
   return () => {
     const table = current();
@@ -34,8 +42,13 @@ export async function open({ args, query, signal, title }) {
     const waiting = view.status === "lobby";
     const replay = `#/replay/${view.id}${table.invite ? `?invite=${table.invite}` : ""}`;
     const controls = [
-      offered(view, ...PRESSING).map((action) => actionButton(table, action, { class: "primary" })),
+      offered(view, ...PRESSING).map((action) =>
+        actionButton(table, action, { class: { primary: action.type !== "table.decline" } }),
+      ),
+      rematch(view),
       ["finished", "abandoned"].includes(view.status) && h("a.button", { href: replay }, "Watch the replay"),
+      // On a phone the bar stays in view wherever she has scrolled to.
+      mustAnswerVote(view) && votes(table),
     ];
     return h(
       "div.stack",
@@ -46,7 +59,8 @@ export async function open({ args, query, signal, title }) {
       ]),
       statusBar(view, controls),
       evidenceNotice(witness),
-      votes(table),
+      absences(table),
+      !mustAnswerVote(view) && votes(table),
       h(
         "div.table-layout",
         h(

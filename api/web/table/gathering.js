@@ -10,6 +10,8 @@ import { onlyWatching, session } from "../lib/session.js";
 import { sharedLink } from "../lib/sharing.js";
 import { counted, humane, listed } from "../lib/words.js";
 import { seatList } from "./seats.js";
+import { placeAt } from "./sitting.js";
+import { terms } from "./terms.js";
 
 const FULL = "Every seat is taken. You can watch, and sit down if one comes free before the game starts.";
 
@@ -36,12 +38,15 @@ export function joining(table, info, game, sit) {
   const roles = free.map((role) => ({ const: role.id, title: humane(role.id) }));
   if (!watching) roles.push({ const: "spectator", title: "Just watch" });
   if (onlyWatching() || view.you || view.outcome || view.status === "abandoned") return null;
+  // A seat that is waiting for her has its button in the status bar.
+  if (!free.length && offered(view, "table.take_seat").length) return null;
   const full = view.status === "lobby" && !free.length && h("p.callout", FULL);
   if (!roles.length) return full;
   /** @type {Fields} */
-  const seat = remember("seat", {});
+  const seat = remember("seat", { role: placeAt(view)?.role });
   if (!roles.some((role) => role.const === seat.role)) seat.role = roles[0].const;
   const playing = seat.role !== "spectator";
+  const kept = placeAt(view)?.role === seat.role ? placeAt(view)?.name : null;
   const name = {
     title: "Name in the story",
     type: "string",
@@ -57,8 +62,9 @@ export function joining(table, info, game, sit) {
       {},
       newcomerFields(),
       roles.length > 1 && field({ title: "Join as", oneOf: roles }, bind(seat, "role", { required: true })),
-      playing && field(name, bind(seat, "name", { placeholder: "Leave blank to be given one" })),
+      playing && field(name, bind(seat, "name", { placeholder: kept ?? "Leave blank to be given one" })),
       playing && game.seatFields(seat, table),
+      playing && terms(view, info),
       h("div", button(playing ? "Sit down" : "Watch", { class: "primary" })),
     ),
   );
@@ -77,6 +83,7 @@ export function gathering(table, info) {
     });
   const addBot = (/** @type {Action} */ { label, command }) =>
     button(label, { key: label, "data-repeats": true, onclick: () => inTurn(() => table.send(command)) });
+  const expected = view.expected.map(({ name, role }) => name ?? `one ${role}`);
   const lacking = info.roles
     .filter((role) => seated(view, role) < role.min)
     .map((role) => counted(role.min - seated(view, role), `more ${role.id}`));
@@ -92,6 +99,8 @@ export function gathering(table, info) {
     h("div.row", offered(view, "table.add_bot").map(addBot)),
     view.seats.length > 0 && seatList(view, removal),
     lacking.length > 0 && h("p.muted", `The game needs ${listed(lacking)}.`),
+    expected.length > 0 && h("p.muted", `Still to come from the last game: ${listed(expected)}.`),
+    view.you && terms(view, info),
     inviteLink(view, "invite-link"),
   );
 }

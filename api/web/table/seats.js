@@ -6,6 +6,9 @@ import { humane, listed, STATUS } from "../lib/words.js";
 /** @param {View} view */
 export const isMyTurn = (view) => view.seats.some((seat) => seat.awaited && seat.seat === view.you?.seat);
 
+/** The notice that she has been given, while she holds her seat. @param {View} view */
+export const ownNotice = (view) => view.notices.find(({ seat }) => seat === view.you?.seat);
+
 /** @param {Api["SeatView"]} seat @param {View} view */
 export function holder(seat, view) {
   if (seat.seat === view.you?.seat) return "You";
@@ -20,6 +23,7 @@ export function seatList(view, extra) {
       holder(seat, view),
       severalRoles && humane(seat.role),
       seat.player && seat.player.id === view.host && "Host",
+      view.notices.some((notice) => notice.seat === seat.seat && !notice.until) && "Away",
       seat.awaited && "Deciding",
       view.outcome?.winners.includes(seat.seat) && "Winner",
     ];
@@ -36,6 +40,7 @@ export function seatList(view, extra) {
 
 /** @param {View} view */
 function situation(view) {
+  if (ownNotice(view)) return "Are you still there?";
   if (view.status === "lobby") return "Gathering the players";
   if (view.status !== "playing")
     return view.outcome?.text ?? `The game is ${STATUS[view.status].toLowerCase()}`;
@@ -48,11 +53,13 @@ function situation(view) {
 export function statusBar(view, controls) {
   // The view's own deadline may be a clock's next tick, which is no limit on anyone's turn.
   const deadline = view.actions.find((action) => action.deadline)?.deadline ?? view.deadline;
+  const notice = ownNotice(view);
+  const until = notice ? notice.until : view.status === "playing" && view.turn_seconds && deadline;
   return h(
     "div.status-bar",
-    { class: { lit: isMyTurn(view), ended: Boolean(view.outcome) } },
+    { class: { lit: isMyTurn(view) || notice, ended: Boolean(view.outcome) || view.status === "abandoned" } },
     h("p.grow", { role: "status" }, situation(view)),
-    view.status === "playing" && view.turn_seconds && deadline && countdown(deadline),
+    until && countdown(until),
     controls,
   );
 }

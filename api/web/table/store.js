@@ -2,6 +2,7 @@
 import { takeSeat } from "../evidence/shares.js";
 import { Witness } from "../evidence/witness.js";
 import { get, Problem, post } from "../lib/api.js";
+import { embedding } from "../lib/embedding.js";
 import { loadGame, tableOf } from "../lib/games.js";
 import { follow, serially } from "../lib/live.js";
 import { ensurePlayer } from "../lib/newcomer.js";
@@ -11,6 +12,18 @@ import { act, explain, notify } from "../lib/notices.js";
 function roleOnOffer({ status, actions, seats }) {
   const [offer, another] = actions.filter(({ type }) => type === "table.take_seat");
   return status === "lobby" && !another && seats.find(({ seat }) => seat === offer?.command.seat)?.role;
+}
+
+/** Why a private table has closed to her, as far as what she last saw of it tells. @param {View} view @param {FeedEvent[]} events */
+function farewell({ you, status }, events) {
+  if (!you) return "You are no longer at that private table. Its invite link lets you back in.";
+  const offeredIt = events.some(
+    ({ type, seat, data }) => type === "table.consented" && seat === you.seat && data.by_seat === seat,
+  );
+  if (offeredIt) return "Your seat has passed to its new player, so you have left that private table.";
+  return status === "lobby"
+    ? "The host has cleared your seat."
+    : "You no longer have a seat at that private table.";
 }
 
 /** @param {string} id @param {string | undefined} invite @param {AbortSignal} signal @param {(view: View) => void} changed */
@@ -45,7 +58,7 @@ export async function openTable(id, invite, signal, changed) {
   function refused(error) {
     if (signal.aborted) return;
     if (error instanceof Problem && error.status === 404) {
-      notify("You are no longer at that table.", true);
+      notify(farewell(view, events), true);
       location.hash = "#/";
     } else notify(explain(error));
   }
@@ -77,15 +90,22 @@ export async function openTable(id, invite, signal, changed) {
     return update();
   }
 
-  const ended = () => view.status === "finished" || view.status === "abandoned";
-  const query = () => ({ after: view.cursor, invite, view: "always" });
-  const stream = () => (ended() ? null : { path: `${path}/stream`, query: query() });
+  const query = () => ({ after: view.cursor, invite, view: "always", linger: true });
+  const stream = () => ({ path: `${path}/stream`, query: query() });
   const reconnect = follow({ stream, refresh, viewed, signal, refused });
+
+  /** Once she has left a private table only its invite shows it to her, so it goes into the page's address. */
+  function keepInvite() {
+    if (!view.invite || view.visibility === "public" || embedding) return;
+    invite = witness.invite = view.invite;
+    history.replaceState(null, "", `#/table/${view.id}?invite=${invite}`);
+  }
 
   /** @param {Fields} command */
   const send = (command) =>
     act(async () => {
       await witness.before(command);
+      if (command.type === "table.leave") keepInvite();
       const role = command.type === "table.take_seat" && roleOnOffer(view);
       await (role ? takeSeat(view, { role }) : post(`${path}/commands`, command));
       await refresh().catch(refused);
