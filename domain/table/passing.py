@@ -10,7 +10,7 @@ from domain.table.commands import PassSeat, Reassign
 from domain.table.decision import Decision
 from domain.table.lifecycle import wrong_status
 from domain.table.roster import Consent, Roster, Seat
-from domain.table.seating import existing_seat, get_up, take_over, takeable
+from domain.table.seating import existing_seat, role_of, take_over, takeable
 from domain.table.state import Table
 
 
@@ -72,7 +72,8 @@ def take_seat(decision: Decision, player: str, number: int) -> None:
             "To take this seat you must hold no other, and its player or all the rest must have agreed.",
         )
     if own := roster.viewer(player).seat:
-        get_up(decision, roster.by_number[own], may_return=False)
+        # She stays at the table, so no vote carries as if she had gone.
+        decision.emit(e.Left(own, role_of(table, roster.roles[own]).has_bot, may_return=False), PUBLIC)
     take_over(decision, seat, player, roster)
 
 

@@ -237,3 +237,32 @@ def test_no_read_makes_more_queries_after_a_secret_than_without_one(hooked, quer
 
     for (path, without), (_, after) in zip(list(counts(False)), list(counts(True)), strict=True):
         assert without == after, path
+
+
+@pytest.mark.long
+def test_offers_rematches_and_talk_after_the_ending_show_no_secret(hooked):
+    admin, ada, heir = (Client.register(hooked.url) for _ in range(3))
+
+    def seen(secret):
+        table = admin.create("cain", seed="twins")
+        path = f"/v1/tables/{table['id']}"
+        admin.sit(table, "admin")
+        ada.sit(table, "executioner")
+        admin.send(table, "table.start")
+        ada.send(table, "table.give_notice", seat=1)
+        admin.send(table, {"type": "cain.note", "text": "MARKER"} if secret else {"type": "table.stay"})
+        admin.send(table, "table.pass_seat", to=heir.id)
+        shown = [ok(heir.get("/v1/tables", offered=True)), heir.view(table), heir.events(table)]
+        admin.send(table, "table.abandon")
+        with ada.stream(f"{path}/stream", linger=True) as stream:
+            if secret:
+                admin.send(table, "table.say", text="A note to myself", to=1)
+            new = ok(ada.post(f"{path}/rematch"))
+            admin.send(table, "table.say", text="Farewell")
+            shown += [new, until_farewell(stream), ada.view(table)]
+        text = TIME.sub(b"TIME", json.dumps(shown).encode()).decode()
+        for own in (table["id"], table["invite"], new["id"], new["invite"], new["commitment"]):
+            text = text.replace(own, "ID")
+        return text
+
+    require_same("What they receive", "ada", seen(secret=False), seen(secret=True))

@@ -11,7 +11,7 @@ from tests.releases.corpus import scenes
 from tests.releases.corpus.random_play import ENDED, RandomPlay
 from tests.support.client import Client, ok
 from tests.support.records import checked, not_passed
-from tests.support.servers import Deployment
+from tests.support.servers import Deployment, eventually
 
 pytestmark = pytest.mark.long
 
@@ -41,6 +41,14 @@ def restored(request, databases, tmp_path_factory):
         server.add_api()
         server.add_worker()
         yield Restored(server, request.param)
+
+
+def test_tables_with_a_seat_on_offer_move_to_the_corrected_rules_unasked(restored):
+    """Their release put the table in the list of whoever was offered the seat."""
+    having = "EXISTS (SELECT FROM events WHERE stream = t.id AND type = 'table.{}')".format
+    counted = f"SELECT count(*) FROM tables t WHERE ended_at IS NULL AND {having('consented')}"
+    assert restored.server.sql(counted) != "0"
+    eventually(lambda: restored.server.sql(f"{counted} AND NOT {having('rules_changed')}") == "0")
 
 
 def test_ended_tables_give_the_records_that_their_release_signed(restored):

@@ -7,7 +7,7 @@ import { tick } from "../lib/fields.js";
 import { loadGame, tableOf } from "../lib/games.js";
 import { remember } from "../lib/memory.js";
 import { act } from "../lib/notices.js";
-import { session } from "../lib/session.js";
+import { onlyWatching, session } from "../lib/session.js";
 
 /** If the seat is refused she still gets there, and can choose another. @param {View} view @param {Fields} [seat] */
 export async function goAndSit(view, seat) {
@@ -40,8 +40,9 @@ async function playAgain(old, rotate) {
 export function rematch(view) {
   const { player } = session;
   const ended = view.status === "finished" || view.status === "abandoned";
-  // A frame's token reaches no further than its own table or campaign.
-  if (!ended || !player || player.pairing || !(view.you || view.host === player.id)) return null;
+  if (!ended || !player || onlyWatching() || !(view.you || view.host === player.id)) return null;
+  // The token of a frame that is paired with one table cannot reach another.
+  if (player.pairing && !player.pairing.campaign) return null;
   const wanted = remember("rematch", { rotate: false });
   const canRotate = !view.rematch && new Set(view.seats.map(({ role }) => role)).size > 1;
   return h(

@@ -1,11 +1,14 @@
 """Nobody loses a seat while she is there, and nobody who has gone holds up the rest."""
 
+from contextlib import nullcontext
+
 import pytest
 
 from domain.kernel.clock import timestamp
 from domain.table import commands as c
 from domain.table.rules import TABLE_RULES
 from domain.table.upgrades import due_upgrade
+from domain.testing import carrying_on
 from domain.testing.local_table import HOST, LocalTable, plain, refused, types
 from tests.domain.table.given import ROLL, lobby, playing
 from tests.support.records import CLOSED, LoggedTable, checked, not_passed
@@ -188,6 +191,15 @@ def test_an_executioner_gives_up_her_seat_for_that_of_an_admin_who_has_gone():
     assert [seat.holder for seat in table.roster.seats] == ["p2", None]
 
 
+def test_changing_seats_carries_no_vote_that_she_has_not_agreed_to():
+    table = without(LocalTable.started("cain", "admin", "executioner", "executioner"), 1)
+    table.send(3, c.Abandon())
+    for seat in (2, 3):
+        table.send(seat, c.PassSeat("p2", 1))
+    table.send("p2", c.TakeSeat(1))
+    assert table.status == "playing"
+
+
 def test_a_campaigns_game_master_needs_no_other_consent_but_the_same_notice():
     table = playing()
     table.send("master", c.Reassign("heir", 1))
@@ -212,3 +224,14 @@ def test_a_last_nun_under_the_games_first_rules_no_longer_traps_a_table_under_wa
     while table.awaited == [2]:
         table.move_bot()
     assert table.state.phase == "confession"
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_without_bots_only_the_games_second_rules_let_a_damned_nun_confess(version, monkeypatch):
+    monkeypatch.setattr(carrying_on, "PATIENCE", 10**9)
+    monkeypatch.setattr(carrying_on, "MOST_STEPS", 200)
+    table = playing(3, rules_version=version, turn_seconds=60)
+    table.send(1, {**ROLL, "pact": 11})
+    table.send(1, {"type": "rnr.accept"})
+    with pytest.raises(AssertionError, match="cannot finish") if version == 1 else nullcontext():
+        carrying_on.carry_on(table, ["p1"])
