@@ -15,7 +15,7 @@ class Lean(HTTPRouteHandler):
 
     __slots__ = ()
 
-    resolve_exception_handlers = cache(HTTPRouteHandler.resolve_exception_handlers)  # type: ignore[assignment]
+    resolve_exception_handlers = cache(HTTPRouteHandler.resolve_exception_handlers)
 
     async def authorize_connection(self, connection: Any) -> None:
         for guard in self.guards or ():
