@@ -15,7 +15,10 @@ class News(Struct, frozen=True):
     """Something that happened to her."""
 
     turn: int
-    kind: NoteKind | Literal["took_key", "took_wish", "noise"]
+    kind: Annotated[
+        NoteKind | Literal["took_key", "took_wish", "noise", "caught"],
+        Meta(description="A plain `caught` is from rules version 1, which keeps no causes."),
+    ]
     space: Annotated[int, Meta(description="Where it happened.")]
     text: str
 
@@ -38,6 +41,11 @@ def _told(board: Board, line: LogLine, key: int, item: int) -> Iterator[News]:
         yield News(line.turn, "noise", line.noise, text if line.die else f"Your Echo fell on {where}.")
     for note in line.notes:
         yield News(line.turn, note.kind, note.space, _words(board, note))
+    if not line.notes and line.caught:
+        stop = (line.start, *line.path)[-1]
+        yield News(line.turn, "caught", stop, f"You were caught on {_place(board, stop)}.")
+    elif not line.notes and line.pace is None:
+        yield News(line.turn, "sent_to_bed", line.start, "You were sent to bed. That was your move.")
 
 
 def _place(board: Board, space: int) -> str:

@@ -8,6 +8,7 @@ import { capital, listed } from "../../lib/words.js";
 const TONES = {
   took_key: "notr-good",
   took_wish: "notr-good",
+  caught: "notr-bad",
   caught_in_sight: "notr-bad",
   walked_into: "notr-bad",
   lost_wish: "notr-bad",

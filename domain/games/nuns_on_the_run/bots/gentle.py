@@ -1,5 +1,7 @@
 """Bots for a first game. They play by the same rules, but a newcomer can beat them."""
 
+from msgspec.structs import replace
+
 from domain.games.nuns_on_the_run import guard_actions
 from domain.games.nuns_on_the_run.bots import guard, novice
 from domain.games.nuns_on_the_run.commands import Options
@@ -8,9 +10,9 @@ from domain.games.nuns_on_the_run.view import View
 from domain.kernel.game import Chance
 from domain.kernel.messages import Command
 
-# How often a guard just walks her patrol, whatever she knows, and how often a novice will not run.
-_ABSENT_MINDED = 0.6
-_DAWDLING = 0.35
+# How often a guard takes any move on offer, whatever she knows, and how often a novice will not run.
+_ABSENT_MINDED = 0.7
+_DAWDLING = 0.7
 
 
 def move(view: View, seat: int, options: Options, chance: Chance) -> Command:
@@ -19,6 +21,7 @@ def move(view: View, seat: int, options: Options, chance: Chance) -> Command:
         paces = [pace for pace in STEPS if pace != "run" or not dawdles]
         return novice.move(view, view.me, seat, options, chance, paces)
     if chance.random() < _ABSENT_MINDED:
-        patrolling: Command = guard_actions.actions(view, seat, options)[0].command
-        return patrolling
-    return guard.move(view, seat, options, chance, gaits=(False,))
+        action = chance.choice(guard_actions.actions(view, seat, options))
+        aimless: Command = replace(action.command, path=chance.choice(action.help.routes).path)
+        return aimless
+    return guard.move(view, seat, options, chance)

@@ -5,12 +5,13 @@ from functools import cache
 from random import Random
 
 import pytest
+from msgspec.structs import replace
 
 from domain.games.nuns_on_the_run.bots.simulation import POLICIES
 from domain.kernel.game import Viewer
 from domain.table.commands import Resume
 from domain.testing.local_table import HOST, LocalTable, plain
-from tests.domain.games.nuns_on_the_run.given import LOUD, QUIET, Night
+from tests.domain.games.nuns_on_the_run.given import LOUD, QUIET, Night, placed
 
 SEEDS = range(18)
 
@@ -202,6 +203,15 @@ def test_the_warning_covers_her_patrol_and_then_all_that_an_alert_would_open():
     assert Night().view().state.threatened == ()
 
 
+def test_the_warning_allows_for_cards_that_come_back_if_the_other_guard_moves_first():
+    night = Night().given_abbess(16).given(used_cards=(1, 2, 3))
+    assert 12 not in night.view().state.threatened
+    night.given(guards=(night.abbess, replace(night.abbess, guard="prioress")))
+    assert 12 in night.view().state.threatened
+    night.given_novice(1, 12).all_stand().guard("prioress", 17, card=4)
+    assert placed(night.guard("abbess", 15, 14, card=3)) == [("caught", 12)]
+
+
 def caught_with(**secrets):
     night = Night(2, turn_seconds=60).given_abbess(17).given_novice(1, 13, has_key=True, **secrets)
     night.move(2)
@@ -227,6 +237,14 @@ def test_her_news_runs_from_the_last_move_that_she_chose_to_her_next():
     night.move(2)
     night.move(1, 11, dice=[QUIET])
     assert night.me().news == ()
+
+
+def test_a_table_of_version_1_still_tells_her_of_a_catch_and_of_bed():
+    night = Night(2, rules_version=1, options={"numbers": {}}).given_abbess(17).given_novice(1, 14)
+    night.all_stand().abbess_goes(16)
+    assert [news.kind for news in night.me().news] == ["caught"]
+    night.all_stand().abbess_goes(17)
+    assert [news.kind for news in night.me().news] == ["sent_to_bed"]
 
 
 def test_only_she_learns_that_she_lost_her_wish():
