@@ -125,7 +125,7 @@ def test_the_form_and_the_lobby_show_the_numbers_for_the_count_of_novices(server
     visitor.page.get_by_text("More options").click()
     visitor.sees("by holding all 4 novices at once")
     visitor.choose("Show the numbers for", "1 novice")
-    visitor.sees("before it at 2 catches")
+    visitor.sees("sooner with 2 catches")
     in_form = visitor.page.locator(".notr-numbers").inner_text()
     visitor.page.get_by_label("Gently, for a first game").check()
     visitor.check("notr-form")

@@ -6,7 +6,7 @@ import { counted, percent } from "../../lib/words.js";
 
 /** @param {string} rule @param {number} novices */
 function victory(rule, novices) {
-  if (rule === "catch_total" || (rule === "auto" && novices === 1)) return `at ${novices + 1} catches`;
+  if (rule === "catch_total" || (rule === "auto" && novices === 1)) return `with ${novices + 1} catches`;
   return novices === 1 ? "by catching the novice" : `by holding all ${novices} novices at once`;
 }
 
@@ -17,7 +17,7 @@ export function numberList(numbers, novices, rule) {
     percent((7 - face) / 6),
   );
   const terms = {
-    "The guards win": `At dawn, or before it ${victory(rule, novices)}.`,
+    "The guards win": `At dawn, or sooner ${victory(rule, novices)}.`,
     "Chance of noise": `${sneak} sneaking, ${walk} walking, ${run} running.`,
     "A guard moves": `Up to ${counted(numbers.guard_walk, "step")} at a walk, or ${numbers.guard_run} at a run.`,
     "She sees": `${sight_percent}% of the map’s sight range, and ${Math.floor((sight_percent * run_sight_percent) / 100)}% after a run.`,
