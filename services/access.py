@@ -34,6 +34,9 @@ class Visitor(Struct, frozen=True):
         """Whose view and feed she is shown. None for the spectators'."""
         return self.grant.player if self.grant and not self.spectating else None
 
+    def is_invited(self, table: Table) -> bool:
+        return self.invite is not None and hmac.compare_digest(self.invite.encode(), invite(table).encode())
+
     def reaches(self, head: Head[Table]) -> bool:
         """False if her token is for another table or campaign."""
         return self.grant is None or self.grant.covers(head.id, head.state.setup.campaign)
@@ -59,8 +62,7 @@ async def may_see(app: App, head: Head[Table], visitor: Visitor) -> bool:
             return True
         if campaign and visitor.player in campaign.state.removed:
             return False
-    shown = visitor.invite
-    return belongs or (shown is not None and hmac.compare_digest(shown.encode(), invite(table).encode()))
+    return belongs or visitor.is_invited(table)
 
 
 async def visit(app: App, table_id: str, visitor: Visitor) -> Head[Table]:

@@ -23,11 +23,13 @@ from domain.table.evolve import evolve
 from domain.table.replay import event_decoder
 
 # The table's own events that a move or a deadline can bring about.
-_AFTER_MOVE = {"table.finished", "table.share_lapsed"}
+_AFTER_MOVE = {"table.finished", "table.share_lapsed", "table.seat_renamed"}
 _AFTER_TIMING = {
     "table.expire": {"table.finished", "table.paused", "table.abandoned"},
     "table.extend": {"table.extended"},
 }
+# The table's own commands that run a rule of the game's, and the table's event that such a rule can cause.
+_THROUGH_THE_GAME = {"table.play_default": "table.finished", "table.amend": "table.seat_renamed"}
 
 
 class _SilentGame:
@@ -42,7 +44,7 @@ class _SilentGame:
     def _nothing(self, *arguments: object) -> None:
         pass
 
-    seat = unseat = start = close = play_default = _nothing
+    seat = unseat = start = close = play_default = amend = _nothing
 
 
 class ClosedRerun(Rerun):
@@ -78,8 +80,7 @@ class ClosedRerun(Rerun):
         if kind.startswith("table.") and kind not in _AFTER_TIMING:
             decision = self.decided(replace(table, game=cast(AnyGame, _SilentGame(table.game))), recorded)
             facts = [fact for fact in decision.facts if fact.audience == PUBLIC]
-            if kind == "table.play_default":  # It is a move too.
-                own = [(n, event) for n, event in own if event.type != "table.finished"]
+            own = [(n, event) for n, event in own if event.type != _THROUGH_THE_GAME.get(kind)]
             for fact, (n, event) in zip(facts, own, strict=False):
                 compare(fact, event, recorded.at, n, names_around(table, decision))
             if len(facts) != len(own):

@@ -12,6 +12,7 @@ from domain.audit.findings import Check, Wrong, counted, first_difference, quote
 from domain.audit.record import AFTERTALK, ENDINGS, Record, RecordedEvent
 from domain.kernel.audience import HIGHEST_SEAT
 from domain.kernel.feed import FeedEvent
+from domain.kernel.messages import OWN_NOTE
 
 _COMPARED = ("type", "public_n", "seat", "rolls", "data", "at", "text")
 
@@ -43,7 +44,7 @@ def _runs(saved: Sequence[FeedEvent]) -> Iterator[Sequence[FeedEvent]]:
 
 
 def _is_whisper(event: FeedEvent) -> bool:
-    return event.type == "table.said" and event.public_n is None
+    return event.public_n is None and (event.type == "table.said" or event.type.endswith(OWN_NOTE))
 
 
 def _is_aftertalk(event: FeedEvent, ending: int | None) -> bool:

@@ -17,7 +17,7 @@ from domain.audit.record import (
 from domain.kernel.audience import HIGHEST_SEAT, NOBODY, PUBLIC, reaches
 from domain.kernel.clock import timestamp
 from domain.kernel.feed import Entry
-from domain.kernel.messages import type_of
+from domain.kernel.messages import OWN_NOTE, type_of
 from domain.table.commands import Sit
 from domain.table.events import Said, Seated, SeatTaken
 from domain.table.state import Table
@@ -39,7 +39,8 @@ class LoggedCommand(Struct, frozen=True):
 
 
 def is_whisper(entry: Entry) -> bool:
-    return entry.type == SAID and entry.audience != PUBLIC
+    """A note to herself counts as one."""
+    return entry.audience != PUBLIC and (entry.type == SAID or entry.type.endswith(OWN_NOTE))
 
 
 def seen_by(audience: int) -> tuple[int, ...] | None:

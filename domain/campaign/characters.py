@@ -1,14 +1,19 @@
 """The roster: characters who last from table to table."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from domain.campaign import events as e
-from domain.campaign.careers import CAREERS, Advance, Career
-from domain.campaign.commands import AddCharacter
+from domain.campaign.careers import CAREERS, Career
+from domain.campaign.commands import CHANGES, AddCharacter
 from domain.campaign.decision import CampaignDecision
-from domain.campaign.members import require_member
+from domain.campaign.members import require_master, require_member
 from domain.campaign.state import Campaign, Character
+from domain.kernel.careers import Amendment, sheet_sentence
+from domain.kernel.messages import part_of
 from domain.kernel.refusal import Forbidden, Refused
+from domain.table.commands import Amend
+from domain.table.state import Table
 
 MAX_CHARACTERS_EACH = 20
 
@@ -55,9 +60,56 @@ def add(decision: CampaignDecision, player: str, command: AddCharacter, new_id: 
     decision.emit(e.CharacterAdded(f"chr_{new_id}", name, player, career), text)
 
 
+def admit(decision: CampaignDecision, by: str, command: Any, new_id: str) -> None:
+    campaign, name, player = decision.campaign, command.name.strip(), command.player or by
+    require_master(campaign, by, "admit a veteran")
+    require_member(campaign, player)
+    _require_room(campaign, player)
+    career = CAREERS.veteran(command.sheet, part_of(command, CAREERS.past_type), len(campaign.characters))
+    master, hers = decision.name_of(by), decision.name_of(player)
+    text = f"{master} admits the veteran {name} to the roster, played by {hers}."
+    decision.emit(e.CharacterAdded(f"chr_{new_id}", name, player, career, by), text)
+
+
+def _career_now(character: Character, tables: Mapping[str, Table]) -> Career:
+    """While she is at a table, the truth about her is there."""
+    table = tables.get(character.table or "")
+    seats = [seat.number for seat in table.roster.seats if seat.character == character.id] if table else []
+    return CAREERS.after(table.state, seats[0]) if table and seats else character.career
+
+
+def change(decision: CampaignDecision, by: str, command: Any, tables: Mapping[str, Table]) -> None:
+    """An edit, a purchase or a correction. If she is at a table, it changes there too."""
+    campaign, reason = decision.campaign, getattr(command, "reason", None)
+    if reason is None:
+        character = _own(campaign, by, command.character)
+    else:
+        require_master(campaign, by, "correct a character")
+        character = _existing(campaign, command.character)
+    before = _career_now(character, tables)
+    career = CAREERS.changed(before, part_of(command, CHANGES[type(command)]))
+    name = (getattr(command, "name", None) or character.name).strip()
+    renamed = name != character.name
+    changes = (*[f"the name “{name}”"] * renamed, *CAREERS.differences(before, career))
+    text = sheet_sentence(decision.name_of(by), f"{character.name}'s", changes, reason)
+    decision.emit(e.CharacterChanged(character.id, name, career, changes, by, reason), text)
+    if character.table is not None:
+        amendment = Amendment(
+            CAREERS.as_sheet(career), name if renamed else None, decision.name_of(by), reason
+        )
+        decision.orders[character.table] = Amend(character.id, amendment)
+
+
+def follow_rename(decision: CampaignDecision, character_id: str, name: str) -> None:
+    """Her table has renamed her, and tells who did."""
+    character = decision.campaign.characters[character_id]
+    event = e.CharacterChanged(character.id, name, character.career, (f"the name “{name}”",), None, None)
+    decision.emit(event, f"At her hunt, {character.name} is now called {name}.")
+
+
 def advance(decision: CampaignDecision, player: str, command: Any) -> None:
     character = _at_home(_own(decision.campaign, player, command.character))
-    bought = Advance(*(getattr(command, field) for field in Advance.__struct_fields__))
+    bought = part_of(command, CAREERS.advance_type)
     career, what = CAREERS.buy(character.career, bought)
     text = f"{character.name} buys an advance: {what}."
     decision.emit(e.AdvanceBought(character.id, bought, career, player), text)
@@ -93,10 +145,8 @@ def check_out(decision: CampaignDecision, player: str, character_id: str, table_
     decision.emit(e.CharacterCheckedOut(character.id, table_id), text)
 
 
-def bring_back(decision: CampaignDecision, character_id: str, table_id: str, career: Career | None) -> None:
-    """Without `career` she never played, and comes back as she went."""
+def bring_back(decision: CampaignDecision, character_id: str, table_id: str, career: Career) -> None:
     character = decision.campaign.characters[character_id]
-    career = career or character.career
     decision.emit(
         e.CharacterReturned(character.id, table_id, career),
         CAREERS.homecoming(character.name, character.career, career),

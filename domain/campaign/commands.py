@@ -1,13 +1,12 @@
 """What can be asked of a campaign."""
 
-from typing import Annotated, Any
+from typing import Annotated
 
-from msgspec import Meta, defstruct
-from msgspec.structs import fields
+from msgspec import Meta
 
-from domain.campaign.careers import Advance, Sheet
+from domain.campaign.careers import CAREERS, Sheet
 from domain.campaign.state import MemberRole
-from domain.kernel.messages import Command, Name, Text, Token
+from domain.kernel.messages import Command, Input, Line, Name, Text, Token, command_with
 
 MAX_CLOCK_LENGTH = 100
 MAX_TIMER_SECONDS = 365 * 24 * 3600
@@ -70,18 +69,60 @@ class AddCharacter(Command, frozen=True, tag="campaign.add_character"):
     sheet: Annotated[Sheet | None, Meta(description="Without it she gets a ready-made one.")] = None
 
 
-# After `character` come the fields of the game's advance.
-BuyAdvance: Any = defstruct(
-    "BuyAdvance",
-    [("character", CharacterId), *((field.name, field.type, field.default) for field in fields(Advance))],
-    bases=(Command,),
-    module=__name__,
-    namespace={
-        "__doc__": "Spend 4 XP between hunts. An ability or a power needs `text`, and a skill needs `skill`."
-    },
-    frozen=True,
-    tag="campaign.buy_advance",
+_CHARACTER = ("character", CharacterId)
+_NEW_NAME = ("name", Name | None, None)
+
+# Each of these goes on with fields that the game names.
+AdmitVeteran = command_with(
+    __name__,
+    "AdmitVeteran",
+    "campaign.admit_veteran",
+    "Add an executioner who has hunted elsewhere, with any legal CAT, XP and skills. For game masters.",
+    [
+        ("name", Name),
+        ("player", Annotated[PlayerId | None, Meta(description="Without it she is yours.")], None),
+        ("sheet", Sheet | None, None),
+    ],
+    CAREERS.past_type,
 )
+BuyAdvance = command_with(
+    __name__,
+    "BuyAdvance",
+    "campaign.buy_advance",
+    "Spend 4 XP between hunts. An ability or a power needs `text`, and a skill needs `skill`.",
+    [_CHARACTER],
+    CAREERS.advance_type,
+)
+EditCharacter = command_with(
+    __name__,
+    "EditCharacter",
+    "campaign.edit_character",
+    "Change your character's name or words, even while she is at a hunt. What is left out stays.",
+    [_CHARACTER, _NEW_NAME],
+    CAREERS.edit_type,
+)
+BuyGear = command_with(
+    __name__,
+    "BuyGear",
+    "campaign.buy_gear",
+    "Spend your character's scrip on gear.",
+    [_CHARACTER],
+    CAREERS.purchase_type,
+)
+CorrectCharacter = command_with(
+    __name__,
+    "CorrectCharacter",
+    "campaign.correct_character",
+    "Correct anything about a character, even while she is at a hunt. For game masters.",
+    [_CHARACTER, ("reason", Line), _NEW_NAME],
+    CAREERS.correction_type,
+)
+# The commands that change a character, and the game's part of each.
+CHANGES: dict[type[Command], type[Input]] = {
+    EditCharacter: CAREERS.edit_type,
+    BuyGear: CAREERS.purchase_type,
+    CorrectCharacter: CAREERS.correction_type,
+}
 
 
 class GiveCharacter(Command, frozen=True, tag="campaign.give_character"):
@@ -150,7 +191,9 @@ CAMPAIGN_COMMANDS: tuple[type[Command], ...] = (
     RemoveMember,
     Leave,
     AddCharacter,
+    AdmitVeteran,
     BuyAdvance,
+    *CHANGES,
     GiveCharacter,
     RetireCharacter,
     AddClock,

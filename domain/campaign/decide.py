@@ -1,5 +1,8 @@
 """The one entrance for a campaign's commands."""
 
+from collections.abc import Mapping
+from typing import Any
+
 from domain.campaign import characters, clocks, members, tables
 from domain.campaign import commands as c
 from domain.campaign import events as e
@@ -9,6 +12,7 @@ from domain.kernel.audience import NOBODY, PUBLIC
 from domain.kernel.messages import Command
 from domain.kernel.refusal import Refused
 from domain.table.commands import Close, Evict
+from domain.table.state import Table
 
 
 def create(owner: str, command: c.Create, randomness: bytes, now: int) -> CampaignDecision:
@@ -21,13 +25,21 @@ def create(owner: str, command: c.Create, randomness: bytes, now: int) -> Campai
 
 
 def decide(
-    campaign: Campaign, player: str, command: Command, now: int, new_id: str, chat_limit: int | None = None
+    campaign: Campaign,
+    player: str,
+    command: Command,
+    now: int,
+    new_id: str,
+    chat_limit: int | None = None,
+    reached: Mapping[str, Table] | None = None,
 ) -> CampaignDecision:
     """Raises `Refused`, or returns the events. `player` is a member, or joins with the invite.
 
     `new_id` names whatever the command makes. It is random, since a counter would count hidden clocks.
+    `reached` holds the tables that `tables_reached` names.
     """
     decision = CampaignDecision(campaign, now)
+    decision.orders = _table_orders(campaign, player, command)
     match command:
         case c.Join():
             members.join(decision, player, command.name)
@@ -48,6 +60,10 @@ def decide(
             members.leave(decision, player)
         case c.AddCharacter():
             characters.add(decision, player, command, new_id)
+        case c.AdmitVeteran():
+            characters.admit(decision, player, command, new_id)
+        case c.EditCharacter() | c.BuyGear() | c.CorrectCharacter():
+            characters.change(decision, player, command, reached or {})
         case c.BuyAdvance():
             characters.advance(decision, player, command)
         case c.GiveCharacter():
@@ -72,11 +88,18 @@ def decide(
 
 
 # The commands that can have orders for tables.
-REACHING_TABLES = (c.Leave, c.RemoveMember, c.AbandonTable)
+REACHING_TABLES: tuple[type[Command], ...] = (c.Leave, c.RemoveMember, c.AbandonTable, *c.CHANGES)
 
 
-def table_orders(campaign: Campaign, player: str, command: Command) -> dict[str, Command]:
-    """What the server must do at the campaign's tables along with this command, in order of their ids."""
+def tables_reached(campaign: Campaign, player: str, command: Any) -> list[str]:
+    """Those for which this command would have orders, in order of their ids."""
+    if type(command) not in c.CHANGES:
+        return list(_table_orders(campaign, player, command))
+    character = campaign.characters.get(command.character) if player in campaign.members else None
+    return [character.table] if character and character.table else []
+
+
+def _table_orders(campaign: Campaign, player: str, command: Command) -> dict[str, Command]:
     match command:
         case c.Leave():
             return dict.fromkeys(campaign.tables_attended(player), Evict(player))

@@ -2,18 +2,20 @@ from domain.campaign.evolve import evolve
 from domain.campaign.state import Campaign
 from domain.kernel.audience import PUBLIC, Audience
 from domain.kernel.feed import Fact
-from domain.kernel.messages import Event
+from domain.kernel.messages import Command, Event
 
 
 class CampaignDecision:
     """The events of one command, and the campaign as they leave it."""
 
-    __slots__ = ("campaign", "facts", "now")
+    __slots__ = ("campaign", "facts", "now", "orders")
 
     def __init__(self, campaign: Campaign, now: int) -> None:
         self.campaign = campaign
         self.now = now
         self.facts: list[Fact] = []
+        # What the server must do at the campaign's tables in the same transaction, by their ids.
+        self.orders: dict[str, Command] = {}
 
     def emit(self, event: Event, text: str, audience: Audience = PUBLIC) -> None:
         self.facts.append(Fact(event, audience, text))

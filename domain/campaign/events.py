@@ -2,6 +2,8 @@
 
 from typing import Literal, TypeAlias
 
+from msgspec import UNSET, UnsetType
+
 from domain.campaign.careers import Advance, Career
 from domain.campaign.state import Countdown, MemberRole
 from domain.kernel.messages import Event
@@ -78,12 +80,24 @@ class MemberRemoved(Event, frozen=True, tag="campaign.member_removed"):
 
 
 class CharacterAdded(Event, frozen=True, tag="campaign.character_added"):
-    """An executioner joined the roster."""
+    """An executioner joined the roster. A veteran was admitted `by` a game master."""
 
     character: str
     name: str
     player: str
     career: Career
+    by: str | UnsetType = UNSET
+
+
+class CharacterChanged(Event, frozen=True, tag="campaign.character_changed"):
+    """A character changed. A correction has a `reason`. A rename made at her hunt has no `by`."""
+
+    character: str
+    name: str
+    career: Career
+    changes: tuple[str, ...]
+    by: str | None
+    reason: str | None
 
 
 class AdvanceBought(Event, frozen=True, tag="campaign.advance_bought"):
@@ -215,6 +229,7 @@ CAMPAIGN_EVENTS: tuple[type[Event], ...] = (
     MemberLeft,
     MemberRemoved,
     CharacterAdded,
+    CharacterChanged,
     AdvanceBought,
     CharacterGiven,
     CharacterRetired,

@@ -60,6 +60,8 @@ def evolve(campaign: Campaign, event: Event) -> Campaign:
         case e.CharacterAdded():
             character = Character(event.character, event.name, event.player, event.career)
             return replace(campaign, characters={**campaign.characters, character.id: character})
+        case e.CharacterChanged():
+            return _with_character(campaign, event.character, name=event.name, career=event.career)
         case e.AdvanceBought():
             return _with_character(campaign, event.character, career=event.career)
         case e.CharacterGiven():

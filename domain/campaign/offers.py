@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from msgspec.structs import astuple
+from msgspec.structs import asdict, astuple
 
 from domain.campaign import commands as c
 from domain.campaign.careers import CAREERS
@@ -12,7 +12,7 @@ from domain.campaign.clocks import MAX_CLOCKS
 from domain.campaign.members import heir, removable
 from domain.campaign.state import Campaign, Countdown
 from domain.kernel.actions import Action, labelled_choice, number_choice, offer, text_choice
-from domain.kernel.messages import MAX_NAME, MAX_TEXT
+from domain.kernel.messages import MAX_LINE, MAX_NAME, MAX_TEXT
 
 _NAME = text_choice("Name", MAX_NAME)
 _HIDDEN = {"title": "For game masters only", "type": "boolean"}
@@ -42,6 +42,7 @@ def _character_offers(campaign: Campaign, player: str) -> Iterator[Action]:
         yield offer(
             f"Add {CAREERS.noun}", c.AddCharacter("Nameless"), {"name": _NAME, "sheet": CAREERS.sheet_form}
         )
+    yield from _change_offers(campaign, player)
     held = [character for character in at_home if character.player == player or campaign.is_master(player)]
     if not held:
         return
@@ -58,6 +59,30 @@ def _character_offers(campaign: Campaign, player: str) -> Iterator[Action]:
         {"character": which},
         warning="She leaves the roster for good.",
     )
+
+
+def _change_offers(campaign: Campaign, player: str) -> Iterator[Action]:
+    """A character at a hunt is offered her changes there. These commands reach her all the same."""
+    at_home = [character for character in campaign.characters.values() if character.table is None]
+    own = [character for character in at_home if character.player == player]
+    is_master = campaign.is_master(player)
+    reason = {"reason": text_choice("Why", MAX_LINE), "name": _NAME}
+    for label, kind, among, given, asked in (
+        ("Edit a character's sheet", c.EditCharacter, own, (), {"name": _NAME}),
+        ("Buy gear", c.BuyGear, own, (), {}),
+        ("Correct a character", c.CorrectCharacter, at_home * is_master, ("A slip in the books.",), reason),
+    ):
+        able = [(one, found) for one in among if (found := CAREERS.change_offer(c.CHANGES[kind], one.career))]
+        if able:
+            first, (change, choices) = able[0]
+            which = labelled_choice("Character", {one.id: one.name for one, _ in able})
+            yield offer(
+                label, kind(first.id, *given, **asdict(change)), {"character": which, **asked, **choices}
+            )
+    if is_master and has_room(campaign, player):
+        whose = labelled_choice("Her player", {member: campaign.names[member] for member in campaign.members})
+        choices = {"name": _NAME, "player": whose, **CAREERS.veteran_choices()}
+        yield offer("Admit a veteran", c.AdmitVeteran("Nameless", player), choices)
 
 
 def _which_clock(clocks: list[Countdown]) -> dict[str, Any]:

@@ -22,12 +22,16 @@ def _checked_out(table: Table | None) -> dict[str, Seat]:
     return {seat.character: seat for seat in table.roster.seats if seat.character}
 
 
+def _names(table: Table | None) -> dict[str, str]:
+    return {character: seat.name for character, seat in _checked_out(table).items()}
+
+
 def concerns_campaign(before: Table | None, after: Table) -> bool:
     return (
         before is None
         or before.roster.ended != after.roster.ended
         or _attendees(before) != _attendees(after)
-        or _checked_out(before).keys() != _checked_out(after).keys()
+        or _names(before) != _names(after)
     )
 
 
@@ -39,11 +43,12 @@ def follow(decision: CampaignDecision, table_id: str, before: Table | None, afte
     for character, seat in is_out.items():
         if character not in was_out:
             characters.check_out(decision, seat.player or "", character, table_id)
+        elif seat.name != was_out[character].name and not decision.orders:
+            characters.follow_rename(decision, character, seat.name)
     for character, seat in was_out.items():
-        if character not in is_out:
-            hunted = after.started_at is not None and seat.number in after.roster.by_number
-            career = CAREERS.after(after.state, seat.number) if hunted else None
-            characters.bring_back(decision, character, table_id, career)
+        if before and character not in is_out:
+            last = after if seat.number in after.roster.by_number else before
+            characters.bring_back(decision, character, table_id, CAREERS.after(last.state, seat.number))
     attendees = _attendees(after)
     if after.roster.ended:
         if table_id in decision.campaign.tables:

@@ -9,7 +9,7 @@ from msgspec import Struct
 from msgspec.structs import asdict, replace
 
 from domain.kernel.actions import Action
-from domain.kernel.careers import AnyCareers
+from domain.kernel.careers import Amendment, AnyCareers
 from domain.kernel.clock import Clock, Deadline
 from domain.kernel.messages import Command, Event, Input
 from domain.kernel.play import Play
@@ -98,6 +98,8 @@ class Game(ABC, Generic[S, V, Options]):
     # With a keeper: the sides of each label that a public event may roll. A closed record is held to it,
     # and to `Event.shows_truly`. Such a roll belongs to its event's `seat`, if the event has one.
     public_dice: ClassVar[Mapping[str, int]] = {}
+    # When a seat can be taken out of a running game, for whoever tries at another time.
+    releasing: ClassVar[str] = "Under this table's rules every seat stays to the end."
     # For a game whose characters last from table to table in a campaign.
     careers: ClassVar[AnyCareers | None] = None
 
@@ -131,12 +133,27 @@ class Game(ABC, Generic[S, V, Options]):
         """The state in the lobby."""
 
     def seat(self, play: Play[S], seat: int, sheet: dict[str, Any] | None) -> None:
-        """Someone has sat down in the lobby, perhaps with a character sheet."""
+        """Someone has sat down, perhaps with a character sheet: in the lobby or as `welcomes` allows."""
         if sheet is not None:
             raise Refused("no-sheets", f"{self.title} has no character sheets.")
 
     def unseat(self, play: Play[S], seat: int) -> None:
-        """Someone is getting up in the lobby."""
+        """Someone is getting up in the lobby, or her seat is released. No later event may name it."""
+
+    def welcomes(self, state: S, role: str, held: int, *, invited: bool) -> bool:
+        """Whether the running game makes a new seat for someone, who gives up seat `held` for it, if any.
+
+        It goes by public facts alone, and may raise `Refused` to say what she lacks.
+        """
+        return False
+
+    def releasable(self, state: S, by: int) -> tuple[int, ...]:
+        """The seats that seat `by` may take out of the running game now. This is public."""
+        return ()
+
+    def amend(self, play: Play[S], seat: int, amendment: Amendment) -> None:
+        """The campaign has changed the character in this seat."""
+        raise Refused("character-checked-out", "She can be changed once she is back from her table.")
 
     @abstractmethod
     def start(self, play: Play[S]) -> None: ...

@@ -1,9 +1,10 @@
 """The bases of commands and events, and the types of users' text."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Annotated, Any, TypeAlias
+from typing import Annotated, Any, TypeAlias, TypeVar
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, defstruct
+from msgspec.structs import fields
 
 from domain.kernel.audience import HIGHEST_SEAT
 from domain.kernel.dice import Roll
@@ -11,6 +12,10 @@ from domain.kernel.dice import Roll
 MAX_NAME = 60
 MAX_LINE = 500
 MAX_TEXT = 4000
+
+# Like a whisper, an event whose type ends so is in no record and in nobody else's replay, even once secrets
+# are open. It must be its command's only event, and no other may depend on it.
+OWN_NOTE = ".own_note"
 
 PATTERN_MEANINGS: dict[str, str] = {}
 
@@ -40,6 +45,9 @@ class Input(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True)
     """Anything that a client sends."""
 
 
+Part = TypeVar("Part", bound=Input)
+
+
 class Command(Input, frozen=True, kw_only=True, tag_field="type"):
     ask: Annotated[
         Token | None, Meta(description="The decision being answered, from `actions`. A stale one is refused.")
@@ -60,6 +68,24 @@ class Event(Struct, frozen=True, tag_field="type"):
     def shows_truly(self, rolls: Sequence[Roll]) -> bool:
         """Whether its fields tell these rolls as they fell. Asked where closed secrets prevent a re-run."""
         return not rolls
+
+
+def command_with(module: str, name: str, tag: str, doc: str, own: Iterable[Any], part: type[Input]) -> Any:
+    """A command whose fields are `own`, as `defstruct` takes them, and then those of `part`."""
+    shared = [(field.name, field.type, field.default) for field in fields(part)]
+    return defstruct(
+        name,
+        [*own, *shared],
+        bases=(Command,),
+        module=module,
+        namespace={"__doc__": doc},
+        frozen=True,
+        tag=tag,
+    )
+
+
+def part_of(command: Command, part: type[Part]) -> Part:
+    return part(**{field: getattr(command, field) for field in part.__struct_fields__})
 
 
 def type_of(message: Command | Event | type[Any]) -> str:

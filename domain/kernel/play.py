@@ -5,6 +5,7 @@ from domain.kernel.audience import Audience
 from domain.kernel.dice import Dice, Roll, seal
 from domain.kernel.feed import Fact
 from domain.kernel.messages import Event, SeatNames
+from domain.kernel.refusal import Refused
 
 S = TypeVar("S")
 
@@ -12,7 +13,7 @@ S = TypeVar("S")
 class Play(Generic[S]):
     """One command in progress, as a game sees it. `state` follows each emitted event, so rules can chain."""
 
-    __slots__ = ("_evolve", "_seed", "dice", "facts", "names", "now", "roles", "rules", "state")
+    __slots__ = ("_evolve", "_seed", "dice", "facts", "names", "now", "renamed", "roles", "rules", "state")
 
     def __init__(
         self,
@@ -32,6 +33,7 @@ class Play(Generic[S]):
         self.roles = roles
         self.names = names
         self.facts: list[Fact] = []
+        self.renamed: tuple[tuple[int, str], ...] = ()
         self._evolve = evolve
         self._seed = seed
 
@@ -39,6 +41,12 @@ class Play(Generic[S]):
         """Every roll drawn goes with exactly one event."""
         self.state = self._evolve(self.state, event, self.now)
         self.facts.append(Fact(event, audience, event.narrate(self.names), rolls))
+
+    def rename(self, seat: int, name: str) -> None:
+        """Gives a seat another name, once this command's events are told."""
+        if any(other != seat and held.casefold() == name.casefold() for other, held in self.names.items()):
+            raise Refused("name-taken", f"Someone at this table is already called “{name}”.", "name")
+        self.renamed += ((seat, name),)
 
     def seal(self, seat: int, phase: str, move: str) -> str:
         """Binds a secret move in public. `phase` must not repeat for a seat, or equal moves look equal."""

@@ -4,6 +4,7 @@ from typing import Annotated, Any
 
 from msgspec import Meta
 
+from domain.kernel.careers import Amendment
 from domain.kernel.messages import Command, Hex32, Name, SeatNumber, Text, Token
 from domain.table.events import Motion
 
@@ -129,6 +130,12 @@ class SetTurnLimit(Command, frozen=True, tag="table.set_turn_limit"):
     turn_seconds: Annotated[TurnSeconds | None, Meta(description="Without it nobody is timed.")] = None
 
 
+class ReleaseSeat(Command, frozen=True, tag="table.release_seat"):
+    """Take a seat out of a running game for good, if its rules allow. Its character goes home."""
+
+    seat: Annotated[SeatNumber | None, Meta(description="Your own, if left out.")] = None
+
+
 TABLE_COMMANDS: tuple[type[Command], ...] = (
     Start,
     Pause,
@@ -152,6 +159,7 @@ TABLE_COMMANDS: tuple[type[Command], ...] = (
     HandToBot,
     PassHost,
     SetTurnLimit,
+    ReleaseSeat,
 )
 
 
@@ -169,6 +177,8 @@ class Sit(Command, frozen=True, tag="table.sit"):
     character: str | None = None
     commit: Hex32 | None = None
     table: str | None = None
+    # She showed the table's invite. It is noted only once the game has started.
+    invited: bool = False
 
 
 class Expire(Command, frozen=True, tag="table.expire"):
@@ -190,6 +200,13 @@ class Evict(Command, frozen=True, tag="table.evict"):
 
 class Close(Command, frozen=True, tag="table.close"):
     """Abandons the table at the word of its campaign's game master."""
+
+
+class Amend(Command, frozen=True, tag="table.amend"):
+    """Passes on a change that its campaign made to a character who sits here."""
+
+    character: str
+    amendment: Amendment
 
 
 class Upgrade(Command, frozen=True, tag="table.upgrade"):
@@ -234,4 +251,5 @@ SERVER_COMMANDS: tuple[type[Command], ...] = (
     ExpireNotice,
     ExtendNotices,
     Reassign,
+    Amend,
 )

@@ -77,6 +77,8 @@ def _server_command(decision: Decision, command: Command) -> None:
                 lifecycle.abandon(decision, "campaign")
         case c.Upgrade():
             upgrades.upgrade(decision, command)
+        case c.Amend():
+            _amend(decision, command)
         case c.Evict():
             seating.evict(decision, command.player)
         case _:
@@ -141,12 +143,21 @@ def _command_since_notices(decision: Decision, player: str, command: Command) ->
             notices.stay(decision, player)
         case c.PlayDefault():
             absence.play_default(decision, player, command.seat)
+        case c.ReleaseSeat():
+            seating.release_seat(decision, player, command.seat)
         case c.HandToBot():
             absence.hand_to_bot(decision, player, command.seat)
         case _:
             raise Refused(
                 "wrong-game", f"{type_of(command)} is not a command of {decision.table.game.title}."
             )
+
+
+def _amend(decision: Decision, command: c.Amend) -> None:
+    roster = decision.table.roster
+    for seat in () if roster.ended else roster.seats:
+        if seat.character == command.character:
+            decision.play(decision.table.game.amend, seat.number, command.amendment)
 
 
 def may_chat(table: Table, seat: int) -> bool:

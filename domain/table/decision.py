@@ -8,7 +8,7 @@ from domain.kernel.dice import Dice, FaceSource, face
 from domain.kernel.feed import Fact
 from domain.kernel.play import Play
 from domain.kernel.refusal import Refused
-from domain.table.events import DealsCounted, TableEvent
+from domain.table.events import DealsCounted, SeatRenamed, TableEvent
 from domain.table.evolve import evolve, noting_secret
 from domain.table.state import Table
 
@@ -52,3 +52,5 @@ class Decision:
         self.table = replace(table, state=play.state, counters=dice.counters)
         if dice.dealt != table.dealt:
             self.emit(DealsCounted(dice.dealt[len(table.dealt) :]), NOBODY)
+        for seat, name in play.renamed:
+            self.emit(SeatRenamed(seat, name), PUBLIC)

@@ -80,12 +80,22 @@ class Seated(TableEvent, frozen=True, tag="table.seated"):
 
 
 class Unseated(TableEvent, frozen=True, tag="table.unseated"):
-    """A seat in the lobby was given up or cleared."""
+    """A seat is gone: it was given up or cleared in the lobby, or released from a running game."""
 
     seat: int
 
     def narrate(self, names: SeatNames) -> str:
         return f"{names[self.seat]} leaves the table."
+
+
+class SeatRenamed(TableEvent, frozen=True, tag="table.seat_renamed"):
+    """Later events call the seat by another name."""
+
+    seat: int
+    name: str
+
+    def narrate(self, names: SeatNames) -> str:
+        return f"{names[self.seat]} is now called {self.name}."
 
 
 class Left(TableEvent, frozen=True, tag="table.left"):
@@ -448,6 +458,7 @@ TABLE_EVENTS: tuple[type[Event], ...] = (
     Created,
     Seated,
     Unseated,
+    SeatRenamed,
     Left,
     SeatTaken,
     SpectatorJoined,

@@ -104,7 +104,7 @@ def _table_after(table: Table, event: e.TableEvent, at: int) -> Table:
             table = _committed(replace(table, seeds=seeds, highest_seat=max(table.highest_seat, seat)), event)
         case e.SeatTaken() if table.started_at is None:
             table = _committed(table, event)
-        case e.Unseated(seat=seat):
+        case e.Unseated(seat=seat) if table.started_at is None:
             table = _committed(replace(table, messages_sent={**table.messages_sent, seat: 0}), event)
     return replace(table, roster=roster_after(table.roster, event, at))
 

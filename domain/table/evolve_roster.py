@@ -15,6 +15,8 @@ def roster_after(roster: Roster, event: e.TableEvent, at: int) -> Roster:
         case e.Unseated():
             roster = _vacated(roster, event.seat)
             return replace(roster, seats=tuple(s for s in roster.seats if s.number != event.seat))
+        case e.SeatRenamed():
+            return _with_seat(roster, replace(roster.by_number[event.seat], name=event.name))
         case e.Left():
             return _left(roster, event.seat, bot=event.bot, may_return=event.may_return)
         case e.HandedToBot():

@@ -29,10 +29,10 @@ def table_actions(table: Table, player: str | None) -> list[Action]:
         return []
     if player not in roster.members:
         return [*_offered(table, player), *_withdrawal(table, player)]
-    key = ("actions", player, may_chat(table, roster.viewer(player).seat))
+    key = ("actions", player, may_chat(table, roster.viewer(player).seat), seating.releasable(table, player))
     if key not in roster.memo:
         table = as_upgraded(table)
-        kinds = (_answer, _motions, _others, _passes, _notices)
+        kinds = (_answer, _motions, _others, _passes, _releases, _notices)
         roster.memo[key] = [action for kind in kinds for action in kind(table, player)]
     actions: list[Action] = roster.memo[key]
     # Whether a default can be played depends on the game's state, so it is not kept with the rest.
@@ -150,6 +150,16 @@ def _passes(table: Table, player: str) -> Iterator[Action]:
                 {"to": {"title": "To", "type": "string", "format": "player", "examples": heirs}},
                 warning="The new player learns everything that this seat knows.",
             )
+
+
+def _releases(table: Table, player: str) -> Iterator[Action]:
+    roster, seats = table.roster, seating.releasable(table, player)
+    warning = "The seat is gone for good, and a campaign's character goes back to its roster unpaid."
+    if (own := roster.viewer(player).seat) in seats:
+        yield offer("Withdraw from the game", c.ReleaseSeat(own), warning=warning)
+    if others := {number: roster.names[number] for number in seats if number != own}:
+        choices = {"seat": labelled_choice("Who", others)}
+        yield offer("Let someone withdraw", c.ReleaseSeat(min(others)), choices, warning=warning)
 
 
 def _notices(table: Table, player: str) -> Iterator[Action]:

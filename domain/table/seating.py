@@ -57,12 +57,26 @@ def take_over(decision: Decision, seat: Seat, player: str, before: Roster, sit: 
         decision.emit(e.SpectatorJoined(seat.holder), PUBLIC)
 
 
+def seat_to_take(table: Table, player: str, role: str) -> Seat | None:
+    """The one that sitting down would take over, in place of making a new one."""
+    seats = () if player in table.roster.players else takeable(table, player)
+    return next((seat for seat in seats if seat.role == role), None)
+
+
+def _is_welcome(table: Table, command: Sit, held: int) -> bool:
+    # After the start no number is handed out again, since any may have been told a secret.
+    if table.started_at is None or table.highest_seat >= HIGHEST_SEAT:
+        return False
+    return table.game.welcomes(table.state, command.role, held, invited=command.invited)
+
+
 def sit(decision: Decision, player: str, command: Sit) -> None:
     table, roster = decision.table, decision.table.roster
     if roster.ended:
         raise wrong_status(table, "join")
-    if player in roster.players:
-        raise Refused("already-seated", f"You already hold seat {roster.players[player].seat}.")
+    held = roster.viewer(player).seat
+    if held and not _is_welcome(table, command, held):
+        raise Refused("already-seated", f"You already hold seat {held}.")
     if command.commit is not None and (command.role == SPECTATOR or roster.status != "lobby"):
         raise Refused(
             "commit-refused",
@@ -72,11 +86,12 @@ def sit(decision: Decision, player: str, command: Sit) -> None:
         _watch(decision, player)
         return
     role = role_of(table, command.role)
-    for seat in takeable(table, player):
-        if seat.role == role.id:
-            take_over(decision, seat, player, roster, command)
-            return
-    if roster.status != "lobby":
+    if seat := seat_to_take(table, player, role.id):
+        take_over(decision, seat, player, roster, command)
+        return
+    if held:
+        _remove(decision, held)
+    elif roster.status != "lobby" and not _is_welcome(table, command, 0):
         raise Refused(
             "table-started",
             "The game has started, so a seat can only be passed to you. You can join as a spectator.",
@@ -148,7 +163,8 @@ def _add_seat(decision: Decision, role: Role, player: str | None, command: Sit) 
     name = (command.name or "").strip() or _name_for(table, role, player, number)
     if name.casefold() in taken:
         raise Refused("name-taken", f"Someone at this table is already called “{name}”.", "name")
-    seated = e.Seated(number, role.id, name, player, command.entropy, command.character, *_pledge(command))
+    entropy = command.entropy if table.started_at is None else None  # The dice are fixed at the start.
+    seated = e.Seated(number, role.id, name, player, entropy, command.character, *_pledge(command))
     decision.emit(seated, PUBLIC)
     decision.play(table.game.seat, number, command.sheet)
 
@@ -172,11 +188,37 @@ def leave(decision: Decision, player: str) -> None:
         raise Refused("not-seated", "You neither sit nor watch at this table.")
 
 
+def releasable(table: Table, player: str) -> tuple[int, ...]:
+    own = table.roster.viewer(player).seat
+    running = table.started_at is not None and table.ended_at is None
+    return table.game.releasable(table.state, own) if own and running else ()
+
+
+def release_seat(decision: Decision, player: str, number: int | None) -> None:
+    """Its player stays on as a spectator."""
+    table = decision.table
+    if player not in table.roster.players:
+        raise Forbidden("not-seated", "Only a seated player can release a seat.")
+    if table.started_at is None or table.roster.ended:
+        raise wrong_status(table, "release a seat")
+    seat = existing_seat(table, number or table.roster.viewer(player).seat)
+    if seat.number not in releasable(table, player):
+        raise Refused("not-releasable", f"You cannot release {seat.name} now. {table.game.releasing}")
+    _remove(decision, seat.number)
+    if seat.player and seat.player not in decision.table.roster.members:
+        decision.emit(e.SpectatorJoined(seat.player), PUBLIC)
+    carry_agreed(decision)
+
+
+def _remove(decision: Decision, number: int) -> None:
+    decision.play(decision.table.game.unseat, number)
+    decision.emit(e.Unseated(number), PUBLIC)
+
+
 def get_up(decision: Decision, seat: Seat, *, may_return: bool) -> None:
     table = decision.table
     if table.roster.status == "lobby":
-        decision.play(table.game.unseat, seat.number)
-        decision.emit(e.Unseated(seat.number), PUBLIC)
+        _remove(decision, seat.number)
     else:
         bot = role_of(table, seat.role).has_bot and not table.roster.ended
         decision.emit(e.Left(seat.number, bot, may_return), PUBLIC)

@@ -32,6 +32,8 @@ class Variation:
 
     # Events that the rules allow to tell others of the secret. After one, the twins may differ.
     reveals: Collection[str] = ()
+    # The first version of the rules that has this secret.
+    since_version = 1
 
     @property
     def name(self) -> str:
@@ -113,4 +115,4 @@ def own_variations(game: AnyGame) -> Sequence[Variation]:
 
 
 def variations(game: AnyGame) -> list[Variation]:
-    return [Whisper(), *own_variations(game)]
+    return [Whisper(), *(one for one in own_variations(game) if one.since_version <= game.rules_version)]

@@ -9,6 +9,7 @@ from domain.audit.timeline import Angle
 from domain.kernel.audience import PUBLIC
 from domain.kernel.dice import Roll
 from domain.kernel.feed import Entry
+from domain.kernel.messages import OWN_NOTE
 from infra.postgres.database import Database
 from infra.postgres.streams import STRETCH, decode_entries, entries_where
 
@@ -21,7 +22,8 @@ class Rolled(Struct, frozen=True):
     rolls: tuple[Roll, ...]
 
 
-_SHOWN = f"""audience & $2 <> 0 AND ($3 OR type <> '{SAID}' OR audience = {PUBLIC})
+_SHOWN = f"""audience & $2 <> 0
+    AND ($3 OR audience = {PUBLIC} OR type <> '{SAID}' AND type NOT LIKE '%{OWN_NOTE}')
     AND version > $4 AND version <= $5"""
 _ENTRIES = entries_where(f"{_SHOWN} ORDER BY version LIMIT {STRETCH}")
 _ROLLED = f"""SELECT coalesce(json_agg(e ORDER BY version), '[]') FROM (

@@ -10,7 +10,7 @@ from domain.campaign.state import Campaign
 from domain.kernel.audience import HIGHEST_SEAT
 from domain.kernel.feed import Fact
 from domain.kernel.refusal import Refused
-from domain.table.events import Seated
+from domain.table.events import Seated, SeatRenamed
 from domain.table.state import Table
 from services.admission.blank_text import blank_text
 from services.admission.lookalikes import is_blank, look_alike, reverses_text
@@ -46,11 +46,11 @@ def _given_out(table: Table) -> list[str]:
 
 
 def require_own_seat_name(table: Table, facts: Iterable[Fact]) -> None:
-    for seated in (fact.event for fact in facts if isinstance(fact.event, Seated)):
+    for seated in (fact.event for fact in facts if isinstance(fact.event, Seated | SeatRenamed)):
         if (name := seated.name) in _kept(table):
             continue
         _require_forwards(name, "name")
-        if twin := _twin(name, table.roster.names.values()):
+        if twin := _twin(name, (held for seat, held in table.roster.names.items() if seat != seated.seat)):
             raise Refused("name-taken", f"Someone at this table is already called “{twin}”.", "name")
         # The rules skip a name that is taken, but cannot tell one that only looks so.
         others = (given for given in _given_out(table) if given.casefold() != name.casefold())

@@ -5,7 +5,7 @@ from contextlib import AsyncExitStack
 from functools import partial
 
 from domain.campaign.commands import Create, Join, Leave
-from domain.campaign.decide import REACHING_TABLES, create, decide, table_orders
+from domain.campaign.decide import REACHING_TABLES, create, decide, tables_reached
 from domain.campaign.members import admits
 from domain.campaign.offers import campaign_actions
 from domain.campaign.state import Campaign
@@ -17,7 +17,7 @@ from infra.clock import now
 from infra.postgres.appends import Conflict, RequestKey
 from services.access import no_such_campaign
 from services.admission.blank_text import require_text
-from services.admission.names import require_own_member_name, require_readable
+from services.admission.names import require_own_member_name, require_own_seat_name, require_readable
 from services.allowances import admit_to_campaign
 from services.app import App
 from services.campaigns.timers import settle_timers
@@ -80,7 +80,7 @@ async def _lock_tables(
 ) -> dict[str, Head[Table] | None]:
     head = await app.campaigns.fresh(campaign_id) if isinstance(command, REACHING_TABLES) else None
     tables = {}
-    for table_id in table_orders(head.state, player, command) if head else ():
+    for table_id in tables_reached(head.state, player, command) if head else ():
         await locks.enter_async_context(app.tables.lock(table_id))
         # Anyone may always leave. But a removal that left her seat would give her a way back in.
         reading = app.tables.fresh(table_id)
@@ -99,10 +99,11 @@ async def _decide_and_store(
 ) -> Stored[Campaign]:
     """A command and its orders to tables are one transaction, so no crash can leave someone half removed."""
     require_text(command, lambda: campaign_actions(head.state, player, None))
-    decision = decide(head.state, player, command, now(), secrets.token_hex(6), app.limits.chat)
+    reached = {table_id: table.state for table_id, table in tables.items() if table}
+    decision = decide(head.state, player, command, now(), secrets.token_hex(6), app.limits.chat, reached)
     require_own_member_name(head.state, decision.facts)
     at_tables = []
-    for table_id, order in table_orders(head.state, player, command).items():
+    for table_id, order in decision.orders.items():
         if table_id not in tables:
             raise Conflict  # She sat down there meanwhile.
         if (before := tables[table_id]) is None:
@@ -110,6 +111,7 @@ async def _decide_and_store(
         obeyed = decide_at_table(before.state, SERVER, order, decision.now)
         if not obeyed.facts:
             raise Conflict  # The table has changed since it was read.
+        require_own_seat_name(before.state, obeyed.facts)
         at_tables.append(table_change(app.tables, table_id, before, obeyed, SERVER, order))
         await follow_unless_stale(app, decision, at_tables[-1])
     change = campaign_change(app.campaigns, head.id, head, decision, player, command, request)

@@ -61,8 +61,11 @@ async def _attempt(
     if head.state.roster.doubted and (answer := answer_implied(head.state, actor.player, command)):
         head = (await store(app, head.id, head, decide(head.state, actor, answer, now()), actor, answer)).head
     require_text(command, lambda: table_view(head.id, head.state, head.position, visitor.player, {}).actions)
-    if type(command) is Sit and command.character is not None:
-        command = await with_character(app, head.state, visitor.player or "", command, command.character)
+    if type(command) is Sit:
+        if head.state.started_at is not None and visitor.is_invited(head.state):
+            command = replace(command, invited=True)
+        if command.character is not None:
+            command = await with_character(app, head.state, visitor.player or "", command, command.character)
     elif type(command) is PassSeat:
         if (await app.players.names([command.to]))[command.to] is None:
             raise Refused("no-such-player", "`to` must be a player's id. She finds hers at GET /v1/me.")
@@ -70,9 +73,9 @@ async def _attempt(
     decision = decide(head.state, actor, command, now())
     if not decision.facts:
         return Stored(head, ())
-    if type(command) is Sit:
+    if decision.table.roster is not head.state.roster:
         require_own_seat_name(head.state, decision.facts)
-        if type(decision.facts[0].event) is not Seated:
+        if type(command) is Sit and not any(type(fact.event) is Seated for fact in decision.facts):
             # No game has checked this sheet, and a huge number in it would spoil a browser's signature check.
             command = replace(command, sheet=None)
     return await store(app, head.id, head, decision, actor, command, request)

@@ -9,6 +9,7 @@ from domain.campaign.decision import CampaignDecision
 from domain.campaign.tables import follow
 from domain.kernel.refusal import Refused
 from domain.table.commands import PassSeat, Reassign, Sit
+from domain.table.seating import seat_to_take
 from domain.table.state import Table
 from infra.postgres import streams
 from infra.postgres.appends import Conflict
@@ -30,8 +31,8 @@ async def with_character(app: App, table: Table, player: str, command: Sit, char
     head = await app.campaigns.fresh(setup.campaign) if setup.campaign else None
     if head is None or (setup.game, command.role) != (CAREER_GAME, CAREERS.role):
         raise Refused("no-characters", f"A character sits only as {CAREERS.noun}, at her campaign's hunts.")
-    if table.roster.status != "lobby":
-        # No seat is made now: one that is taken over keeps the character that it has.
+    if table.roster.status != "lobby" and seat_to_take(table, player, command.role):
+        # No seat is made: one that is taken over keeps the character that it has.
         return replace(command, character=None)
     character = to_seat(head.state, player, character_id, practice=setup.seeded)
     return replace(command, name=command.name or character.name, sheet=CAREERS.as_sheet(character.career))

@@ -1,7 +1,5 @@
 """A campaign in memory, on the real rules. `owner`, `master`, `ada` and `bea` belong to it."""
 
-from itertools import count
-
 from domain.campaign import commands as c
 from domain.campaign.clocks import next_due, tick
 from domain.campaign.decide import create, decide
@@ -11,6 +9,9 @@ from domain.campaign.snapshot import packed_campaign, unpacked_campaign
 from domain.campaign.tables import concerns_campaign, follow
 from domain.campaign.view import campaign_view
 from domain.kernel.feed import Position, number, visible
+from domain.table.commands import Amend
+from domain.table.decide import decide as decide_at_table
+from domain.table.state import SERVER
 from domain.testing.local_table import START, LocalTable, plain
 
 
@@ -18,7 +19,7 @@ class LocalCampaign:
     def __init__(self):
         self.now = START
         self.entries = []
-        self._tables = count(1)
+        self.tables = {}
         self.store(create("owner", c.Create("Lent"), b"key", self.now))
         for player in ("master", "ada", "bea"):
             self.send(player, c.Join(player.capitalize()))
@@ -32,7 +33,15 @@ class LocalCampaign:
 
     def send(self, player, command):
         """What it makes is called after its name: `clk_Doom`, `chr_Vesna`."""
-        return self.store(decide(self.state, player, command, self.now, getattr(command, "name", "")))
+        reached = {table_id: table.table for table_id, table in self.tables.items()}
+        decision = decide(self.state, player, command, self.now, getattr(command, "name", ""), None, reached)
+        amending = {table_id: order for table_id, order in decision.orders.items() if type(order) is Amend}
+        for table_id, order in amending.items():
+            decide_at_table(reached[table_id], SERVER, order, self.now)  # Its refusal refuses the whole.
+        events = self.store(decision)
+        for table_id, order in amending.items():
+            self.tables[table_id].serve(order)
+        return events
 
     def tick_at(self, seconds):
         self.now = START + round(seconds * 1000)
@@ -52,7 +61,9 @@ class LocalCampaign:
         return plain([self.view(player), visible(self.entries, "campaign", self.state.feed_of(player))])
 
     def table(self, game="run-nun-run", host="master", **settings):
-        return TableInCampaign(self, f"table-{next(self._tables)}", game, host=host, **settings)
+        table_id = f"table-{len(self.tables) + 1}"
+        self.tables[table_id] = TableInCampaign(self, table_id, game, host=host, **settings)
+        return self.tables[table_id]
 
 
 class TableInCampaign(LocalTable):

@@ -1,5 +1,5 @@
 """CAIN, a game by Tom Bloom."""
 
-from domain.games.cain.game import Cain
+from domain.games.cain.game import Cain, Version1
 
-GAME = Cain()
+GAME = Cain(Version1())

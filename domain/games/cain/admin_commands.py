@@ -6,8 +6,9 @@ from msgspec import Meta
 
 from domain.games.cain import terms as t
 from domain.games.cain.career import Ending, Fate
-from domain.games.cain.commands import Cat, Dice, Id, RollId, Seats, about
-from domain.kernel.messages import Command, Line, Name, SeatNumber, Text, Token
+from domain.games.cain.changes import Correction
+from domain.games.cain.commands import Cat, Dice, Id, NewName, RollId, Seats, about
+from domain.kernel.messages import Command, Line, Name, SeatNumber, Text, Token, command_with
 
 Length = Annotated[int, Meta(ge=1, le=t.LONGEST_TAG)]
 Period = Annotated[int, Meta(ge=1, le=30 * 24 * 3600)]
@@ -175,6 +176,12 @@ class BeginSession(Command, frozen=True, tag="cain.begin_session"):
     """Go on with the hunt."""
 
 
+class OpenDoor(Command, frozen=True, tag="cain.open_door"):
+    """Let the next person who asks take a seat in the running hunt, with or without the invite."""
+
+    open: bool = True
+
+
 class FillExecution(Command, frozen=True, tag="cain.fill_execution"):
     """Tell the table that the execution tag is full, which it cannot see while the CAT is secret."""
 
@@ -222,13 +229,30 @@ class CashHook(Command, frozen=True, tag="cain.cash_hook"):
 
 
 class Correct(Command, frozen=True, tag="cain.correct"):
-    """Set a number on a sheet, in plain sight and with no further effect."""
+    """Set a number on a sheet, in plain sight. It sets nothing off, and clears what hung on the old one."""
 
     seat: Who
     track: Annotated[Literal[t.SheetTrack, "hook"], about("Track")]
     value: Annotated[int, Meta(ge=0, le=999), about("New value")]
     reason: Why
     hook: Annotated[Name | None, about("Hook", "When the track is a hook.")] = None
+
+
+CorrectSheet = command_with(
+    __name__,
+    "CorrectSheet",
+    "cain.correct_sheet",
+    "Correct an executioner's name, or anything that she carries from hunt to hunt. What is left out stays.",
+    [("seat", Who), ("reason", Why), ("name", NewName, None)],
+    Correction,
+)
+
+
+class CorrectName(Command, frozen=True, tag="cain.correct_name"):
+    """Reword the `scene`'s title, a tag's name or a written secret, for all who know it."""
+
+    of: Annotated[Token, about("What")]
+    text: Annotated[Text, about("New wording")]
 
 
 class CorrectFate(Command, frozen=True, tag="cain.correct_fate"):

@@ -1,12 +1,13 @@
 """An executioner's sheet, and what she carries from one hunt to the next."""
 
 from collections import Counter
+from collections.abc import Iterable
 from typing import Annotated, Any, Final, Literal, Protocol, TypeAlias, get_args
 
 from msgspec import Meta, Struct, ValidationError, convert, json
 from msgspec.structs import replace
 
-from domain.kernel.messages import Input, Line
+from domain.kernel.messages import Input, Line, Text
 from domain.kernel.refusal import Refused
 
 Skill: TypeAlias = Literal[
@@ -35,17 +36,34 @@ ADVANCE_SCRIP = 3
 MOST_SKILL_ADVANCES = 6
 MOST_BEST_SKILLS = 2
 MOST_ENTRIES = 20
+# All of a sheet's descriptions, in characters. Each change stores the sheet whole.
+MOST_DESCRIBED = 60_000
 # The hunts survived at which CAT 2, 3, 4 and 5 come.
 PROMOTIONS = (1, 2, 4, 7)
 
 # A table refuses a sheet with a `$` key unless the server itself seats a campaign's character.
 CAREER_KEY = "$career"
 
+DESCRIBED_LISTS = ("abilities", "powers", "gear")
+
+
+class Entry(Input, frozen=True):
+    """An ability, a power or a piece of gear, with what it does."""
+
+    name: Line
+    description: Text | None = None
+
+
 Entries = Annotated[tuple[Line, ...], Meta(max_length=MOST_ENTRIES)]
+DescribedEntries = Annotated[tuple[Line | Entry, ...], Meta(max_length=MOST_ENTRIES)]
 
 
 class Sheet(Input, frozen=True):
-    """An executioner as her player wrote her. Everyone at the table can read it."""
+    """An executioner as her player wrote her. Everyone at the table can read it.
+
+    An ability, a power or a piece of gear may be sent as `{name, description}`. It is kept, and read back, as
+    its name in the list and its text in `descriptions`.
+    """
 
     skills: Annotated[
         dict[Skill, Annotated[int, Meta(ge=0, le=BEST_SKILL)]],
@@ -53,9 +71,10 @@ class Sheet(Input, frozen=True):
     ]
     agenda: Line | None = None
     bold_items: Annotated[Entries, Meta(description="The bold items of her agenda.")] = ()
-    abilities: Entries = ()
-    powers: Entries = ()
-    gear: Entries = ()
+    abilities: DescribedEntries = ()
+    powers: DescribedEntries = ()
+    gear: DescribedEntries = ()
+    descriptions: Annotated[dict[str, Text], Meta(description="By the name of what each describes.")] = {}  # noqa: RUF012
 
 
 class Career(Struct, frozen=True):
@@ -80,6 +99,7 @@ class Advance(Input, frozen=True):
     kind: Literal["ability", "power", "scrip", "skill"]
     text: Line | None = None
     skill: Skill | None = None
+    description: Text | None = None
 
 
 class Hunt(Protocol):
@@ -104,18 +124,58 @@ def ready_made(number: int = 0) -> Sheet:
     return Sheet(skills, agenda, powers=(power,), gear=("Service weapon",))
 
 
+def names_of(entries: Iterable[str | Entry]) -> tuple[str, ...]:
+    return tuple(entry if isinstance(entry, str) else entry.name for entry in entries)
+
+
+def filed(sheet: Sheet) -> Sheet:
+    """The sheet as it is kept: names in the lists, and in `descriptions` the text of those that have one."""
+    lists = {field: getattr(sheet, field) for field in DESCRIBED_LISTS}
+    entries = [entry for entries in lists.values() for entry in entries]
+    given: dict[str, str | None] = {}
+    for entry in entries:
+        if isinstance(entry, Entry) and given.setdefault(entry.name, entry.description) != entry.description:
+            raise Refused("illegal-sheet", f"Two entries are called “{entry.name}”. Give each its own name.")
+    texts = {**sheet.descriptions, **given}
+    descriptions = {name: text for name in names_of(entries) if (text := texts.get(name))}
+    if (length := sum(map(len, descriptions.values()))) > MOST_DESCRIBED:
+        detail = (
+            f"A sheet's descriptions hold {MOST_DESCRIBED:,} characters in all, and these have {length:,}."
+        )
+        raise Refused("sheet-full", detail)
+    return replace(sheet, descriptions=descriptions, **{field: names_of(lists[field]) for field in lists})
+
+
+def written(sheet: Sheet) -> Sheet:
+    """A sheet that someone sent, with every skill filled in."""
+    names = {name for field in DESCRIBED_LISTS for name in names_of(getattr(sheet, field))}
+    if stray := next((name for name in sheet.descriptions if name not in names), None):
+        raise Refused(
+            "illegal-sheet", f"“{stray[:60]}” is described, but is no ability, power or gear of hers."
+        )
+    return filed(replace(sheet, skills={skill: sheet.skills.get(skill, 1) for skill in SKILLS}))
+
+
+def with_entry(sheet: Sheet, field: str, name: str, description: str | None) -> Sheet:
+    entries = getattr(sheet, field)
+    if len(entries) >= MOST_ENTRIES:
+        raise Refused(
+            "sheet-full", f"A sheet holds {MOST_ENTRIES} {field.replace('gear', 'pieces of gear')}."
+        )
+    return filed(replace(sheet, **{field: (*entries, Entry(name, description) if description else name)}))
+
+
 def new_career(sheet: Sheet | None = None, number: int = 0) -> Career:
     """Raises `Refused` for an illegal sheet. Without one, she takes the ready-made sheet `number`."""
-    sheet = sheet or ready_made(number)
-    skills = {skill: sheet.skills.get(skill, 1) for skill in SKILLS}
-    levels = Counter(skills.values())
+    sheet = written(sheet or ready_made(number))
+    levels = Counter(sheet.skills.values())
     if (levels[3], levels[2], levels[0]) != (0, 2, 3):
         raise Refused(
             "illegal-sheet",
             "A new sheet's skills are 1, except for two at 2 and three at 0. "
             f"This one has {levels[3]} at 3, {levels[2]} at 2 and {levels[0]} at 0.",
         )
-    return Career(replace(sheet, skills=skills))
+    return Career(sheet)
 
 
 def cat_after(hunts_survived: int) -> int:
@@ -135,10 +195,7 @@ def buy_advance(career: Career, advance: Advance) -> Career:
     if advance.text is None:
         raise Refused("incomplete-advance", f"Describe the new {advance.kind} in `text`.")
     field = "abilities" if advance.kind == "ability" else "powers"
-    entries = getattr(career.sheet, field)
-    if len(entries) >= MOST_ENTRIES:
-        raise Refused("sheet-full", f"A sheet holds {MOST_ENTRIES} {field}.")
-    return replace(career, sheet=replace(career.sheet, **{field: (*entries, advance.text)}))
+    return replace(career, sheet=with_entry(career.sheet, field, advance.text, advance.description))
 
 
 def _with_skill_raised(career: Career, skill: Skill | None) -> Career:

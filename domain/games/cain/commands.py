@@ -1,12 +1,13 @@
 """What executioners can ask. The titles and descriptions here also label the forms in `choices`."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from msgspec import Meta
 
 from domain.games.cain import terms as t
 from domain.games.cain.career import Advance, Sheet
-from domain.kernel.messages import Command, Input, Line, SeatNumber, Token
+from domain.games.cain.changes import Edit, Purchase
+from domain.kernel.messages import Command, Input, Line, Name, SeatNumber, Token, command_with
 
 
 def about(title: str, description: str | None = None) -> Any:
@@ -20,6 +21,7 @@ Seats = Annotated[tuple[SeatNumber, ...], Meta(max_length=t.MOST_EXECUTIONERS)]
 RollId = Annotated[Id | None, about("Roll", "Needed only if several are open.")]
 TraumaNumber = Annotated[int, Meta(ge=1, le=t.TRAUMAS), about("Trauma")]
 Pay = Annotated[t.Payment, about("Pay with")]
+NewName = Annotated[Name | None, about("Name")]
 Abilities = Annotated[Dice, about("Dice from abilities", "All advantages together give at most 3 dice.")]
 
 
@@ -33,10 +35,42 @@ class Options(Input, frozen=True):
 
 
 class SetSheet(Command, frozen=True, tag="cain.set_sheet"):
-    """In the lobby, replace your sheet with your own or a ready-made one."""
+    """Until you first declare a roll, replace your sheet with your own or a ready-made one."""
 
     sheet: Annotated[Sheet | None, about("Your own sheet")] = None
     ready_made: Annotated[int, Meta(ge=0, le=5), about("Ready-made sheet", "Used without `sheet`.")] = 0
+
+
+class Writing(Command, frozen=True, tag="cain.writing"):
+    """In the lobby, tell the table that you are still writing your sheet, or that you have stopped."""
+
+    writing: bool = True
+
+
+EditSheet = command_with(
+    __name__,
+    "EditSheet",
+    "cain.edit_sheet",
+    "Change your executioner's name or words. A list replaces hers, and a bare name keeps its description.",
+    [("name", NewName, None)],
+    Edit,
+)
+BuyGear = command_with(__name__, "BuyGear", "cain.buy_gear", "Spend scrip on a piece of gear.", [], Purchase)
+
+
+class RollDice(Command, frozen=True, tag="cain.dice"):
+    """Roll plain dice in the open. They change nothing."""
+
+    count: Annotated[int, Meta(ge=1, le=12), about("How many")] = 1
+    die: Annotated[Literal["d6", "d3"], about("Kind of die")] = "d6"
+    question: Annotated[Line | None, about("What for")] = None
+
+
+class SitOut(Command, frozen=True, tag="cain.sit_out"):
+    """Sit out this session or, between sessions, the next. During one, it takes the Admin's word."""
+
+    seat: Annotated[SeatNumber | None, about("Executioner", "Yourself, if left out.")] = None
+    out: Annotated[bool, Meta(description="False brings her back.")] = True
 
 
 class Declare(Command, frozen=True, tag="cain.declare"):
@@ -74,6 +108,12 @@ class Aid(Command, frozen=True, tag="cain.aid"):
 
     roll: RollId = None
     pay: Pay = "burst"
+
+
+class WithdrawAid(Command, frozen=True, tag="cain.withdraw_aid"):
+    """Take back the last +1D that you pledged to a roll not yet made."""
+
+    roll: RollId = None
 
 
 class Roll(Command, frozen=True, tag="cain.roll"):

@@ -3,16 +3,17 @@ from typing import ClassVar
 
 from domain.games.cain import admin_commands as a
 from domain.games.cain.career import Sheet
-from domain.games.cain.commands import Options, SetSheet
+from domain.games.cain.commands import BuyGear, EditSheet, Options, SetSheet, Writing
 from domain.games.cain.events import EVENTS
 from domain.games.cain.events.base import HuntEvent
 from domain.games.cain.offers import admin, executioner
 from domain.games.cain.offers.forms import Help
 from domain.games.cain.roster import Executioners
-from domain.games.cain.rules import clocks, scenes, secrets, waiting
-from domain.games.cain.rules.decide import COMMANDS, ask, decide
+from domain.games.cain.rules import attendance, clocks, scenes, secrets, waiting
+from domain.games.cain.rules.decide import COMMANDS, amend, ask, decide
 from domain.games.cain.state import State
 from domain.games.cain.terms import ADMIN, EXECUTIONER, MOST_EXECUTIONERS
+from domain.games.cain.versions import FIRST_RULES, Rules
 from domain.games.cain.view import View, view
 from domain.kernel.actions import Action
 from domain.kernel.clock import Clock
@@ -29,24 +30,36 @@ class Cain(Game[State, View, Options]):
     summary = (
         "Executioners hunt an anomaly born of trauma, while an Admin keeps its secrets and the clocks run."
     )
-    rules_version = 1
     missed_turn = "If your time runs out, you give the answer that costs you least, or lose your turn."
+    rules_version = 2
+    rules_changes = (
+        "Executioners come and go during a hunt, sheets and names can be changed in play, "
+        "and a correction clears what hung on its number."
+    )
+    rules = Rules()
     schema_prefix = "Cain"
     roles = (Role(ADMIN, 1, 1, ("The Admin",)), Role(EXECUTIONER, 1, MOST_EXECUTIONERS, _CALL_SIGNS))
     commands = COMMANDS
     events = EVENTS
-    lobby_commands = (SetSheet, a.Describe, a.Prepare, a.Note)
+    lobby_commands = (SetSheet, Writing, EditSheet, BuyGear, a.Describe, a.Prepare, a.Note, a.CorrectSheet)
     sheet_type = Sheet
     other_schemas = (Help,)
     keeper = ADMIN
+    releasing = (
+        "An executioner withdraws between sessions, or the Admin lets her go at any time. "
+        "She must first face any death or overflow."
+    )
     careers = Executioners()
     public_dice: ClassVar[Mapping[str, int]] = {
-        **dict.fromkeys(("action", "risk", "fate", "defend", "overflow"), 6),
-        **dict.fromkeys(("strain", "rest", "heal", "trauma", "d3"), 3),
+        **dict.fromkeys(("action", "risk", "fate", "defend", "overflow", "plain_d6"), 6),
+        **dict.fromkeys(("strain", "rest", "heal", "trauma", "d3", "plain_d3"), 3),
     }
 
     seat = staticmethod(scenes.seat)
-    unseat = staticmethod(scenes.unseat)
+    unseat = staticmethod(attendance.unseat)
+    welcomes = staticmethod(attendance.welcomes)
+    releasable = staticmethod(attendance.releasable)
+    amend = staticmethod(amend)
     start = staticmethod(scenes.start)
     decide = staticmethod(decide)
     ask = staticmethod(ask)
@@ -72,5 +85,20 @@ class Cain(Game[State, View, Options]):
 
     def actions(self, view: View, viewer: Viewer, options: Options) -> Sequence[Action]:
         if viewer.role == ADMIN and view.secrets:
-            return admin.actions(view, view.secrets, viewer.seat)
-        return executioner.actions(view, viewer.seat)
+            return admin.actions(view, view.secrets, viewer.seat, self.rules)
+        return executioner.actions(view, viewer.seat, self.rules)
+
+
+class Version1(Cain):
+    rules_version = 1
+    rules_changes = Game.rules_changes
+    rules = FIRST_RULES
+    releasing = Game.releasing
+
+    @staticmethod
+    def welcomes(state: State, role: str, held: int, *, invited: bool) -> bool:
+        return False
+
+    @staticmethod
+    def releasable(state: State, by: int) -> tuple[int, ...]:
+        return ()

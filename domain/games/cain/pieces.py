@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from msgspec import Meta, Struct
+from msgspec import UNSET, Meta, Struct, UnsetType
 
 from domain.games.cain import terms as t
 from domain.games.cain.career import Career, Fate, Sheet, Skill
@@ -58,6 +58,11 @@ class Executioner(Struct, frozen=True, kw_only=True):
     advances: int
     skill_advances: int
     from_campaign: bool
+    out: Annotated[bool, Meta(description="Sits out this session or, between sessions, the next.")] = False
+    writing: Annotated[bool, Meta(description="Her player is still writing her sheet.")] = False
+    earned: Annotated[
+        tuple[str, ...], Meta(description="Between sessions, what the last gave her XP for.")
+    ] = ()
 
     def level(self, skill: t.RolledSkill) -> int:
         return self.mental if skill == "mental" else self.skills[skill]
@@ -66,16 +71,18 @@ class Executioner(Struct, frozen=True, kw_only=True):
         return next((hook for hook in self.hooks if hook.name.casefold() == name.casefold()), None)
 
     def career(self) -> Career:
+        """Without the descriptions, which are too long to send with every view."""
         sheet = Sheet(self.skills, self.agenda, self.bold_items, self.abilities, self.powers, self.gear)
         return Career(sheet, **{field: getattr(self, field) for field in _LASTING})
 
 
 _LASTING = Career.__struct_fields__[1:]
+_WRITTEN = [field for field in Sheet.__struct_fields__ if field != "descriptions"]
 
 
 def career_fields(career: Career) -> dict[str, object]:
     """A career, as fields of `Executioner`."""
-    written = {field: getattr(career.sheet, field) for field in Sheet.__struct_fields__}
+    written = {field: getattr(career.sheet, field) for field in _WRITTEN}
     return written | {field: getattr(career, field) for field in _LASTING} | {"mental": (career.cat + 1) // 2}
 
 
@@ -164,6 +171,7 @@ class Result(Struct, frozen=True, kw_only=True):
     settled: bool
     protected: Annotated[int | None, Meta(description="Whom a trauma counter spares stress.")] = None
     protection: int = 0
+    imposed: Annotated[tuple[str, ...] | UnsetType, Meta(description="What the Admin made of it.")] = UNSET
 
 
 class Threat(Struct, frozen=True):

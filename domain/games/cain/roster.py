@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any, ClassVar
 
+from domain.games.cain import changes
 from domain.games.cain.career import (
     ADVANCE_SCRIP,
     ADVANCE_XP,
@@ -16,11 +17,13 @@ from domain.games.cain.career import (
     buy_advance,
     career_after,
     new_career,
+    ready_made,
 )
+from domain.games.cain.offers.forms import choices_of
 from domain.games.cain.terms import EXECUTIONER
 from domain.kernel.actions import labelled_choice, number_choice, text_choice
 from domain.kernel.careers import AdvanceOffer, Careers
-from domain.kernel.messages import MAX_LINE
+from domain.kernel.messages import MAX_LINE, MAX_TEXT, Input
 from domain.kernel.refusal import Refused
 
 
@@ -42,6 +45,10 @@ class Executioners(Careers[Career, Sheet, Advance]):
     career_type = Career
     sheet_type = Sheet
     advance_type = Advance
+    past_type = changes.Past
+    edit_type = changes.Edit
+    purchase_type = changes.Purchase
+    correction_type = changes.Correction
     sheet_form: ClassVar[dict[str, Any]] = {
         "title": "Sheet (leave out for a ready-made one)",
         "type": "object",
@@ -65,6 +72,22 @@ class Executioners(Careers[Career, Sheet, Advance]):
     begin = staticmethod(new_career)
     as_sheet = staticmethod(as_sheet)
     after = staticmethod(career_after)
+    changed = staticmethod(changes.changed)
+    differences = staticmethod(changes.differences)
+
+    def veteran(self, sheet: Sheet | None, past: changes.Past, number: int) -> Career:
+        return changes.veteran(sheet or ready_made(number), past)
+
+    def veteran_choices(self) -> dict[str, Any]:
+        sheet = self.sheet_form | {"properties": choices_of(Sheet)}
+        return {"sheet": sheet, **choices_of(changes.Past)}
+
+    def change_offer(self, kind: type[Input], career: Career) -> tuple[Input, dict[str, Any]] | None:
+        if kind is not changes.Purchase:
+            return kind(), choices_of(kind)
+        if career.fate != "alive" or not career.scrip or len(career.sheet.gear) >= MOST_ENTRIES:
+            return None
+        return changes.Purchase("Something useful", 1), choices_of(kind)
 
     def advance_offers(self, career: Career) -> Iterator[AdvanceOffer[Advance]]:
         if career.xp < ADVANCE_XP:
@@ -76,7 +99,10 @@ class Executioners(Careers[Career, Sheet, Advance]):
             yield AdvanceOffer(f"{lead} a skill", Advance("skill", skill=skills[0]), choices)
         for advance in (Advance("ability", "A new ability"), Advance("power", "A new power")):
             if _can_buy(career, advance):
-                choices = {"text": text_choice(advance.kind.capitalize(), MAX_LINE)}
+                choices = {
+                    "text": text_choice(advance.kind.capitalize(), MAX_LINE),
+                    "description": text_choice("What it does", MAX_TEXT),
+                }
                 yield AdvanceOffer(f"{lead} a new {advance.kind}", advance, choices)
         if _can_buy(career, Advance("scrip")):
             yield AdvanceOffer(f"{lead} {ADVANCE_SCRIP} scrip", Advance("scrip"))

@@ -18,7 +18,9 @@ from domain.games.cain.pieces import (
     Scene,
     Threat,
     Trauma,
+    career_fields,
 )
+from domain.games.cain.words import short
 
 
 class Tag(Struct, frozen=True):
@@ -95,6 +97,13 @@ class Secrets(Struct, frozen=True):
     last_id: int = 0
     findings: dict[int, tuple[Finding, ...]] = {}
     cat_told: dict[int, int] = {}
+    # The Admin's notes that are too old for `items`, and each player's own.
+    filed: tuple[Secret, ...] = ()
+    notes: dict[int, tuple[str, ...]] = {}
+    spent_timers: tuple[Timer, ...] = ()
+
+    def item(self, secret_id: str) -> Secret | None:
+        return next((item for item in self.items + self.filed if item.id == secret_id), None)
 
 
 class Wait(Struct, frozen=True):
@@ -112,6 +121,8 @@ class State(Struct, frozen=True, dict=True):
     execution_base: int
     admin: int = 0
     executioners: tuple[Executioner, ...] = ()
+    # Of each seat's abilities, powers and gear.
+    descriptions: dict[int, dict[str, str]] = {}
     session: int = 0
     in_session: bool = False
     scene: Scene = Scene(0, "briefing")
@@ -121,6 +132,14 @@ class State(Struct, frozen=True, dict=True):
     threats: tuple[Threat, ...] = ()
     tags: tuple[Tag, ...] = ()
     timers: tuple[Timer, ...] = ()
+    # Those that stopped because their clocks filled, for a correction to start again.
+    spent_timers: tuple[Timer, ...] = ()
+    # This session's, by seat, so that a correction can tell whether any harm is left to earn XP.
+    new_injuries: dict[int, int] = {}
+    newly_afflicted: tuple[int, ...] = ()
+    door_open: bool = False
+    # The names of the dead whose seats are given up.
+    fallen: tuple[str, ...] = ()
     tension: int = 0
     tension_moves: int = 0
     pressure: int = 0
@@ -146,11 +165,19 @@ class State(Struct, frozen=True, dict=True):
         raise KeyError(seat)
 
     def career_of(self, seat: int) -> Career | None:
-        return next((one.career() for one in self.executioners if one.seat == seat), None)
+        return self.career(seat) if any(one.seat == seat for one in self.executioners) else None
+
+    def career(self, seat: int) -> Career:
+        career = self.at(seat).career()
+        return replace(career, sheet=replace(career.sheet, descriptions=self.descriptions.get(seat, {})))
 
     @property
     def living(self) -> list[Executioner]:
         return [one for one in self.executioners if one.fate == "alive"]
+
+    @property
+    def present(self) -> list[Executioner]:
+        return [one for one in self.executioners if one.fate == "alive" and not one.out]
 
     @property
     def fighting(self) -> bool:
@@ -210,10 +237,11 @@ class State(Struct, frozen=True, dict=True):
             if not result.settled:
                 waits.append(Wait("consequences", self.admin, f"result:{result.seat}", result.id))
         if self.fighting:
-            idle = [one.seat for one in living if not (one.acted or one.fled or self.attempt_with(one.seat))]
+            ready = [one.seat for one in living if not (one.acted or one.fled or one.out)]
+            idle = [seat for seat in ready if not self.attempt_with(seat)]
             waits += [Wait("turn", seat, f"roll:{seat}") for seat in idle]
         elif any(one.wants_rest for one in living):
-            waits += [Wait("rest", one.seat, "rest") for one in living if not one.wants_rest]
+            waits += [Wait("rest", one.seat, "rest") for one in living if not (one.wants_rest or one.out)]
         if self.tension_moves and not self.ending:
             waits.append(Wait("tension_move", self.admin, "tension"))
         return waits
@@ -224,12 +252,20 @@ class State(Struct, frozen=True, dict=True):
         sheets = [replace(one, **changes) if one.seat == seat else one for one in self.executioners]
         return replace(self, executioners=tuple(sheets))
 
+    def with_career(self, seat: int, career: Career) -> "State":
+        state = self.with_sheet(seat, **career_fields(career))
+        return replace(state, descriptions={**self.descriptions, seat: career.sheet.descriptions})
+
     def with_sheets(self, **changes: Any) -> "State":
         return replace(self, executioners=tuple([replace(one, **changes) for one in self.executioners]))
 
     def with_result(self, roll: int, **changes: Any) -> "State":
         results = [replace(one, **changes) if one.id == roll else one for one in self.results]
         return replace(self, results=tuple(results))
+
+    def with_imposed(self, roll: int, words: str) -> "State":
+        earlier = next((one.imposed for one in self.results if one.id == roll), None) or ()
+        return self.with_result(roll, imposed=(*earlier, short(words, 200))[-t.KEPT_IMPOSITIONS :])
 
     def with_anomaly(self, **changes: Any) -> "State":
         return replace(self, anomaly=replace(self.anomaly, **changes))

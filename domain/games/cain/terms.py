@@ -54,6 +54,10 @@ EXECUTION: Final = "execution"
 # Hidden tags are numbered apart, so that no public id counts them.
 HIDDEN: Final = "hidden-"
 
+# Two of the reasons for XP.
+FOR_AGENDA: Final = "her agenda"
+FOR_BOLD_ITEM: Final = "a bold item"
+
 MOST_ADVANTAGES = 3
 MOST_PATHOS = 3
 BURSTS = 3
@@ -85,8 +89,11 @@ MOST_AFFLICTIONS = 12
 MOST_THREATS = 20
 KEPT_RESULTS = 3
 KEPT_FAILURES = 12
-KEPT_NOTES = 12
-KEPT_FINDINGS = 30
+KEPT_IMPOSITIONS = 6
+# Of each kind, those in a view and those among a seat's papers.
+SHOWN_NOTES = 12
+SHOWN_FINDINGS = 30
+KEPT_PAPERS = 500
 
 
 def chance_words(sides: int, dice: tuple[int, ...]) -> str:

@@ -1,4 +1,4 @@
-"""The Admin's secrets, as the twin test varies them."""
+"""The Admin's secrets and the players' notes, as the twin test varies them."""
 
 from random import Random
 from typing import Any
@@ -33,6 +33,7 @@ class Admin(Variation):
                 {"type": "cain.prepare", "answers": [word] * 3, "palace": word, "points": [word]},
                 {"type": "cain.set_tag", "name": word, "length": 2, "hidden": True, "every_seconds": timer},
                 *({"type": "cain.slash", "tag": tag} for tag in hidden[:1]),
+                *({"type": "cain.correct_name", "of": tag, "text": word} for tag in hidden[:1]),
                 *(
                     [{"type": "cain.prepare", "cat": chance.choice(range(8))}]
                     * (table.state.anomaly.cat is None)
@@ -51,4 +52,14 @@ class Admin(Variation):
         ]
 
 
-VARIATIONS = (Admin(),)
+class OwnNotes(Variation):
+    """Not even the Admin knows of these."""
+
+    since_version = 2
+
+    def secret_step(self, a: LocalTable, b: LocalTable, chance: Random) -> Pair:
+        notes = [None, *({"type": "cain.note", "text": word} for word in ("ash", "bone"))]
+        return chance.choice(notes), chance.choice(notes)
+
+
+VARIATIONS = (Admin(), OwnNotes())

@@ -1,5 +1,6 @@
 """A hunt as one viewer sees it. Whatever is secret comes from `state.secrets`."""
 
+from functools import lru_cache
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
@@ -22,9 +23,12 @@ from domain.games.cain.pool import chance, pool, proposal
 from domain.games.cain.rules.anomaly import may_fill
 from domain.games.cain.rules.rolling import agony_obstacle
 from domain.games.cain.rules.scenes import endings
-from domain.games.cain.state import Attempt, State
+from domain.games.cain.rules.sheets import is_untried
+from domain.games.cain.state import Attempt, Secret, State
+from domain.games.cain.words import short
 from domain.kernel.actions import Odds
 from domain.kernel.clock import Clock, Timestamp
+from domain.kernel.messages import MAX_LINE
 
 
 class ClockView(Struct, frozen=True):
@@ -99,13 +103,16 @@ class InformedProposal(Struct, frozen=True):
 
 
 class SecretsView(Struct, frozen=True):
-    """The Admin's side of the screen. Older notes and secret rolls are in her feed."""
+    """The Admin's side of the screen. Older notes are in her papers, and older secret rolls in her feed."""
 
     cat: Annotated[int, Meta(description="As prepared, before the 1 for a hunt out of control.")]
     execution_slashes: Annotated[int, Meta(description="The public count runs on past a secret length.")]
     execution_full: Annotated[bool, Meta(description="It is full, and the table has not been told.")]
     items: list[SecretView]
     proposals: list[InformedProposal]
+    told: Annotated[
+        dict[str, tuple[int, ...]], Meta(description="The seats that were told of `cat` or of a hidden tag.")
+    ]
 
 
 class View(Struct, frozen=True):
@@ -130,6 +137,9 @@ class View(Struct, frozen=True):
     endings: Annotated[list[Ending], Meta(description="Those that the Admin could call now.")]
     ending: Ending | None
     secrets: Annotated[SecretsView | None, Meta(description="For the Admin, and for all once opened.")]
+    door_open: Annotated[bool, Meta(description="The next newcomer may take a seat.")]
+    fallen: Annotated[tuple[str, ...], Meta(description="The dead whose seats have been given up.")]
+    untried: Annotated[bool, Meta(description="This seat has declared no roll, so its skills may change.")]
 
 
 def _clock(state: State, clock: Clock, tag: str, name: str, length: int | None, slashes: int) -> ClockView:
@@ -164,20 +174,33 @@ def _roll(state: State, attempt: Attempt) -> RollView:
     )
 
 
+def secret_view(state: State, item: Secret) -> SecretView:
+    seats = state.secrets.shared.get(item.id, ())
+    public = 0 in seats
+    if item.kind == "answer":
+        # If she has rewritten it since, the table knows other words.
+        public = state.anomaly.traumas[int(item.id[-1]) - 1].answer == item.text
+    return SecretView(item.id, item.kind, item.text, public, () if public else seats)
+
+
+@lru_cache(maxsize=256)
+def _brief(findings: tuple[Finding, ...]) -> tuple[Finding, ...]:
+    return tuple(Finding(one.kind, short(one.text, MAX_LINE)) for one in findings)
+
+
 def _secrets(state: State) -> SecretsView:
-    secrets, items = state.secrets, []
-    found = {f"answer-{trauma.number}" for trauma in state.anomaly.traumas if trauma.discovered}
-    for item in secrets.items:
-        seats = secrets.shared.get(item.id, ())
-        public = 0 in seats or item.id in found
-        items.append(SecretView(item.id, item.kind, item.text, public, () if public else seats))
+    secrets = state.secrets
+    items = [secret_view(state, item) for item in secrets.items]
+    told = {tag.id: secrets.shared[tag.id] for tag in secrets.tags if tag.id in secrets.shared}
+    if secrets.cat_told:
+        told["cat"] = tuple(sorted(seat for seat, cat in secrets.cat_told.items() if cat == secrets.cat))
     informed = [
         InformedProposal(attempt.id, proposal(state, attempt, secrets.cat))
         for attempt in state.attempts
         if attempt.declaration.anomaly and state.anomaly.cat is None and not attempt.invited
     ]
     full = may_fill(state) and secrets.slashes >= state.execution_length(secrets.cat)
-    return SecretsView(secrets.cat, secrets.slashes, full, items, informed)
+    return SecretsView(secrets.cat, secrets.slashes, full, items, informed, told)
 
 
 def view(state: State, seat: int, clock: Clock) -> View:
@@ -188,6 +211,7 @@ def view(state: State, seat: int, clock: Clock) -> View:
         cat = state.secrets.cat if sees_all else state.secrets.cat_told.get(seat)
     length = None if cat is None else state.execution_length(cat)
     tags = state.tags + state.secrets.tags if sees_all else state.tags
+    mine = state.secrets.findings.get(seat, ())
     return View(
         state.session,
         state.in_session,
@@ -209,10 +233,13 @@ def view(state: State, seat: int, clock: Clock) -> View:
             anomaly.traumas,
             _clock(state, clock, t.EXECUTION, "Execution", length, anomaly.slashes),
         ),
-        state.findings,
-        state.secrets.findings.get(seat, ()),
+        state.findings and _brief(state.findings[-t.SHOWN_FINDINGS :]),
+        mine and _brief(mine[-t.SHOWN_FINDINGS :]),
         [WaitView(wait.seat, wait.question, wait.roll or None) for wait in state.waits],
         endings(state) if state.session and not (state.ending or state.over) else [],
         state.ending,
         _secrets(state) if sees_all else None,
+        state.door_open,
+        state.fallen,
+        is_untried(state, seat),
     )

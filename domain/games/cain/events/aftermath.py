@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from msgspec import UNSET, UnsetType
 from msgspec.structs import replace
 
 from domain.games.cain import terms as t
@@ -21,6 +22,8 @@ class Suffered(HuntEvent, frozen=True, tag="cain.consequence_imposed"):
     roll: int
     kind: t.ConsequenceKind
     text: str | None
+    # Its name or amount, in a few words.
+    detail: str | UnsetType = UNSET
 
     def narrate(self, names: SeatNames) -> str:
         return f"{names[self.seat]}'s roll brings {CONSEQUENCE_WORDS[self.kind]}.{quoted(self.text)}"
@@ -28,6 +31,10 @@ class Suffered(HuntEvent, frozen=True, tag="cain.consequence_imposed"):
     def apply(self, state: State, now: int) -> State:
         if self.kind == "effectiveness":
             state = state.with_result(self.roll, slashes=0)
+        detail = f": {self.detail}" if self.detail else ""
+        state = state.with_imposed(
+            self.roll, f"{CONSEQUENCE_WORDS[self.kind].capitalize()}{detail}.{quoted(self.text)}"
+        )
         return state.with_result(self.roll, settled=True)
 
 
@@ -44,6 +51,7 @@ class UpsideGiven(HuntEvent, frozen=True, tag="cain.upside_given"):
         return f"{names[self.seat]}'s roll has an upside: {BOON_WORDS[self.kind]}.{quoted(self.text)}"
 
     def apply(self, state: State, now: int) -> State:
+        state = state.with_imposed(self.roll, f"An upside: {BOON_WORDS[self.kind]}.{quoted(self.text)}")
         return state.with_result(self.roll, may_upside=False, settled=self.settled)
 
 
@@ -54,12 +62,18 @@ class Reacted(HuntEvent, frozen=True, tag="cain.reacted"):
     roll: int
     kind: t.Reaction
     text: str | None
+    detail: str | UnsetType = UNSET
+
+    @property
+    def what(self) -> str:
+        return "an attack" if self.kind == "attack" else f"a {self.kind}"
 
     def narrate(self, names: SeatNames) -> str:
-        what = "an attack" if self.kind == "attack" else f"a {self.kind}"
-        return f"{names[self.seat]}'s roll is answered with {what}.{quoted(self.text)}"
+        return f"{names[self.seat]}'s roll is answered with {self.what}.{quoted(self.text)}"
 
     def apply(self, state: State, now: int) -> State:
+        detail = f": {self.detail}" if self.detail else ""
+        state = state.with_imposed(self.roll, f"{self.what.capitalize()}{detail}.{quoted(self.text)}")
         return state.with_result(self.roll, may_react=False, settled=True, protection=0)
 
 
@@ -74,6 +88,18 @@ class Settled(HuntEvent, frozen=True, tag="cain.settled"):
 
     def apply(self, state: State, now: int) -> State:
         return state.with_result(self.roll, settled=True, may_cost=False, may_upside=False, may_react=False)
+
+
+class Dropped(HuntEvent, frozen=True, tag="cain.aftermath_dropped"):
+    """A scene or a session is ending while a roll is still owed its reaction, or else its consequences."""
+
+    seat: int
+    roll: int
+    reaction: bool
+
+    def narrate(self, names: SeatNames) -> str:
+        owed = "The reaction owed to" if self.reaction else "Whatever was to come of"
+        return f"{owed} {names[self.seat]}'s roll is dropped."
 
 
 class Threatened(HuntEvent, frozen=True, tag="cain.threatened"):

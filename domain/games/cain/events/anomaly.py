@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from domain.games.cain import terms as t
-from domain.games.cain.events.base import HuntEvent, retimed, ticked, turns_from, with_timer
+from domain.games.cain.events.base import HuntEvent, retimed, spending, ticked, turns_from
 from domain.games.cain.state import State
 from domain.games.cain.words import quoted
 from domain.kernel.dice import Roll, faces_of
@@ -112,11 +112,11 @@ class Defeated(HuntEvent, frozen=True, tag="cain.anomaly_defeated"):
     def apply(self, state: State, now: int) -> State:
         results = tuple(replace(result, may_react=False) for result in state.results)
         state = replace(state.with_anomaly(presence="defeated"), results=results)
-        return with_timer(state, t.EXECUTION, None)
+        return spending(state, t.EXECUTION)
 
 
 class Revived(HuntEvent, frozen=True, tag="cain.anomaly_revived"):
-    """A correction of the execution tag took back the anomaly's defeat."""
+    """A correction took back the anomaly's defeat."""
 
     def narrate(self, names: SeatNames) -> str:
         return "The anomaly is not defeated after all."

@@ -47,3 +47,19 @@ def ticked(state: State, tag: str, cause: t.Cause) -> State:
     if cause != "timer" or timer is None or timer.due is None:
         return state
     return with_timer(state, tag, replace(timer, due=timer.due + timer.period))
+
+
+def spent_timers(state: State, tag: str) -> tuple[Timer, ...]:
+    return state.secrets.spent_timers if tag.startswith(t.HIDDEN) else state.spent_timers
+
+
+def with_spent(state: State, tag: str, timer: Timer | None) -> State:
+    others = tuple(other for other in spent_timers(state, tag) if other.tag != tag)
+    timers = (*others, timer) if timer else others
+    hidden = tag.startswith(t.HIDDEN)
+    return state.with_secrets(spent_timers=timers) if hidden else replace(state, spent_timers=timers)
+
+
+def spending(state: State, tag: str) -> State:
+    """Stops the timer of a clock that has filled."""
+    return with_timer(with_spent(state, tag, state.timer(tag)), tag, None)

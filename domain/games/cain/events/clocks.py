@@ -2,10 +2,11 @@
 
 from typing import Any, Literal
 
+from msgspec import UNSET, UnsetType
 from msgspec.structs import replace
 
 from domain.games.cain import terms as t
-from domain.games.cain.events.base import HuntEvent, retimed, ticked, with_timer
+from domain.games.cain.events.base import HuntEvent, retimed, spending, ticked, with_spent, with_timer
 from domain.games.cain.state import State, Tag, Timer
 from domain.games.cain.words import quoted
 from domain.kernel.messages import SeatNames
@@ -73,7 +74,7 @@ class TagFilled(HuntEvent, frozen=True, tag="cain.tag_filled"):
         return f"“{self.name}” is full."
 
     def apply(self, state: State, now: int) -> State:
-        return with_timer(state, self.tag, None)
+        return spending(state, self.tag)
 
 
 class TagCleared(HuntEvent, frozen=True, tag="cain.tag_cleared"):
@@ -86,7 +87,7 @@ class TagCleared(HuntEvent, frozen=True, tag="cain.tag_cleared"):
         return f"{'The hidden tag ' if self.tag.startswith(t.HIDDEN) else ''}“{self.name}” is cleared."
 
     def apply(self, state: State, now: int) -> State:
-        state = with_timer(state, self.tag, None)
+        state = with_timer(with_spent(state, self.tag, None), self.tag, None)
         state = state.with_secrets(tags=tuple(tag for tag in state.secrets.tags if tag.id != self.tag))
         return replace(state, tags=tuple(tag for tag in state.tags if tag.id != self.tag))
 
@@ -114,6 +115,21 @@ class ClockCorrected(HuntEvent, frozen=True, tag="cain.clock_corrected"):
         return _changed(state, self.tag, slashes=self.slashes, length=self.length)
 
 
+class TagRenamed(HuntEvent, frozen=True, tag="cain.tag_renamed"):
+    """The Admin, in `seat`, corrected a tag's name."""
+
+    seat: int
+    tag: str
+    was: str
+    name: str
+
+    def narrate(self, names: SeatNames) -> str:
+        return f"{names[self.seat]} renames the tag “{self.was}” to “{self.name}”."
+
+    def apply(self, state: State, now: int) -> State:
+        return _changed(state, self.tag, name=self.name)
+
+
 class TimerSet(HuntEvent, frozen=True, tag="cain.timer_set"):
     """A clock was put on a timer, whose first tick is `first_ms` of running time away."""
 
@@ -130,21 +146,25 @@ class TimerSet(HuntEvent, frozen=True, tag="cain.timer_set"):
 
     def apply(self, state: State, now: int) -> State:
         timer = Timer(self.tag, self.every_seconds * 1000, self.between_sessions, self.first_ms)
+        state = with_spent(state, self.tag, None)
         return retimed(with_timer(state, self.tag, replace(timer, paused=self.paused)), now)
 
 
 class TimerChanged(HuntEvent, frozen=True, tag="cain.timer_changed"):
-    """A timer was paused, resumed or stopped."""
+    """A timer was paused, resumed or stopped. It is `spent` if full pressure stopped it."""
 
     tag: str
     name: str
     change: Literal["paused", "resumed", "stopped"]
+    spent: bool | UnsetType = UNSET
 
     def narrate(self, names: SeatNames) -> str:
         return f"The timer of “{self.name}” is {self.change}."
 
     def apply(self, state: State, now: int) -> State:
         timer = state.timer(self.tag)
+        if self.spent:
+            return spending(state, self.tag)
         if timer is None or self.change == "stopped":
             return with_timer(state, self.tag, None)
         return retimed(with_timer(state, self.tag, replace(timer, paused=self.change == "paused")), now)

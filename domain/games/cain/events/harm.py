@@ -22,6 +22,11 @@ def with_injuries(state: State, seat: int, injuries: int) -> State:
     )
 
 
+def with_new_injuries(state: State, seat: int, more: int) -> State:
+    count = max(0, state.new_injuries.get(seat, 0) + more)
+    return replace(state, new_injuries={**state.new_injuries, seat: count})
+
+
 class Stressed(HuntEvent, frozen=True, tag="cain.stressed"):
     """She took `amount` stress. Any injuries that it caused follow."""
 
@@ -51,6 +56,7 @@ class Injured(HuntEvent, frozen=True, tag="cain.injured"):
         )
 
     def apply(self, state: State, now: int) -> State:
+        state = with_new_injuries(state, self.seat, 1)
         return with_injuries(state, self.seat, self.injuries).with_sheet(self.seat, hurt=True)
 
 

@@ -52,7 +52,10 @@ class Enlisted(HuntEvent, frozen=True, tag="cain.enlisted"):
         fields: dict[str, Any] = career_fields(self.career)
         new = Executioner(seat=self.seat, name=self.name, from_campaign=self.from_campaign, **fields)
         by_seat = {one.seat: one for one in state.executioners} | {self.seat: new}
-        return replace(state, executioners=tuple(by_seat[seat] for seat in sorted(by_seat)))
+        state = replace(state, executioners=tuple(by_seat[seat] for seat in sorted(by_seat)))
+        if state.session:
+            state = replace(state, door_open=False).waiting(now, f"roll:{self.seat}", "rest")
+        return state.with_career(self.seat, self.career)
 
 
 class Withdrawn(HuntEvent, frozen=True, tag="cain.withdrawn"):
@@ -77,11 +80,12 @@ class SessionBegan(HuntEvent, frozen=True, tag="cain.session_began"):
         return f"Session {self.session} begins."
 
     def apply(self, state: State, now: int) -> State:
-        return retimed(turns_from(replace(state, session=self.session, in_session=True), now), now)
+        state = replace(state.with_sheets(earned=()), session=self.session, in_session=True)
+        return retimed(turns_from(state, now), now)
 
 
 class SessionEnded(HuntEvent, frozen=True, tag="cain.session_ended"):
-    """Pathos clears, open rolls are dropped and timers hold."""
+    """Pathos clears, open rolls are dropped and timers hold. Whoever sat it out is expected at the next."""
 
     session: int
 
@@ -89,8 +93,9 @@ class SessionEnded(HuntEvent, frozen=True, tag="cain.session_ended"):
         return f"Session {self.session} ends, and pathos clears."
 
     def apply(self, state: State, now: int) -> State:
-        state = _cleared(state).with_sheets(pathos=0, agony_used=False, hurt=False)
-        return retimed(replace(state, in_session=False), now)
+        state = _cleared(state).with_sheets(pathos=0, agony_used=False, hurt=False, out=False)
+        state = replace(state, in_session=False, door_open=False, new_injuries={}, newly_afflicted=())
+        return retimed(state, now)
 
 
 class Experienced(HuntEvent, frozen=True, tag="cain.xp_gained"):
@@ -104,7 +109,7 @@ class Experienced(HuntEvent, frozen=True, tag="cain.xp_gained"):
         return f"{names[self.seat]} gains {len(self.reasons)} XP, for {listed(self.reasons)}."
 
     def apply(self, state: State, now: int) -> State:
-        return state.with_sheet(self.seat, xp=self.xp)
+        return state.with_sheet(self.seat, xp=self.xp, earned=state.at(self.seat).earned + self.reasons)
 
 
 class Arrived(HuntEvent, frozen=True, tag="cain.arrived"):

@@ -103,6 +103,25 @@ class Aided(HuntEvent, frozen=True, tag="cain.aided"):
         return _changed(state, attempt, pledges=(*attempt.pledges, Pledge(self.seat, self.pay, "die")))
 
 
+class AidWithdrawn(HuntEvent, frozen=True, tag="cain.aid_withdrawn"):
+    """An executioner took back the last die that she pledged to a roll."""
+
+    seat: int
+    roll: int
+    leader: int
+
+    def narrate(self, names: SeatNames) -> str:
+        whose = "her own" if self.leader == self.seat else f"{names[self.leader]}'s"
+        return f"{names[self.seat]} takes back her +1D on {whose} roll."
+
+    def apply(self, state: State, now: int) -> State:
+        attempt = _attempt(state, self.roll)
+        pledges = attempt.pledges
+        last = max(at for at, one in enumerate(pledges) if (one.seat, one.buys) == (self.seat, "die"))
+        # The leader agreed to the odds that she saw, so a roll sent before she sees these is stale.
+        return _changed(state, attempt, pledges=pledges[:last] + pledges[last + 1 :]).stepped(attempt.seat)
+
+
 class Judged(HuntEvent, frozen=True, tag="cain.judged"):
     """A roll was judged by the Admin, in seat `by`, or without one as the server proposed."""
 

@@ -2,16 +2,16 @@
 
 from collections.abc import Sequence
 
-from msgspec import Struct
+from msgspec import UNSET, Struct, UnsetType
 from msgspec.structs import replace
 
 from domain.games.cain import terms as t
 from domain.games.cain.events.base import HuntEvent
 from domain.games.cain.pieces import Finding
 from domain.games.cain.state import Secret, Secrets, State
-from domain.games.cain.words import listed, named, quoted, short
+from domain.games.cain.words import listed, named, quoted
 from domain.kernel.dice import Roll, faces_of
-from domain.kernel.messages import MAX_LINE, SeatNames
+from domain.kernel.messages import SeatNames
 
 SECRET_WORDS = {
     "cat": "the anomaly's CAT",
@@ -33,19 +33,33 @@ class Written(Struct, frozen=True):
     text: str
 
 
-def _holding(state: State, items: list[Secret]) -> State:
-    """Who was told a secret is forgotten when it is rewritten or dropped."""
-    unchanged = {item.id for item in items if item in state.secrets.items} | {"cat"}
-    shared = {key: seats for key, seats in state.secrets.shared.items() if key in unchanged}
+def _rewritten(state: State, items: list[Secret]) -> State:
+    """Who was told a secret goes with its words, wherever they now stand in their list."""
+    secrets = state.secrets
+
+    def words(item: Secret) -> tuple[str, str]:
+        return item.kind if item.kind in ("power", "point") else item.id, item.text
+
+    told = {words(item): secrets.shared[item.id] for item in secrets.items if item.id in secrets.shared}
+    former = {item.id for item in secrets.items}
+    shared = {key: seats for key, seats in secrets.shared.items() if key not in former}
+    shared |= {item.id: told[words(item)] for item in items if words(item) in told}
     return state.with_secrets(items=tuple(items), shared=shared)
 
 
 def _keeping(state: State, item: Secret) -> State:
-    """Older notes and rolls live on in the Admin's feed."""
-    items = [*state.secrets.items, item]
-    dropped = [other for other in items if other.kind == item.kind][: -t.KEPT_NOTES]
-    state = _holding(state, [other for other in items if other not in dropped])
-    return state.with_secrets(last_id=state.secrets.last_id + 1)
+    """Older notes are filed among the Admin's papers. Older rolls live on in her feed."""
+    secrets = state.secrets
+    items = [*secrets.items, item]
+    older = [other for other in items if other.kind == item.kind][: -t.SHOWN_NOTES]
+    filed = (*secrets.filed, *(one for one in older if one.kind == "note"))[t.SHOWN_NOTES - t.KEPT_PAPERS :]
+    gone = {one.id for one in (*older, *secrets.filed[:1])} - {one.id for one in filed}
+    return state.with_secrets(
+        items=tuple(other for other in items if other not in older),
+        filed=filed,
+        shared={key: seats for key, seats in secrets.shared.items() if key not in gone},
+        last_id=secrets.last_id + 1,
+    )
 
 
 class Prepared(HuntEvent, frozen=True, tag="cain.prepared"):
@@ -61,7 +75,7 @@ class Prepared(HuntEvent, frozen=True, tag="cain.prepared"):
     def apply(self, state: State, now: int) -> State:
         kept = [item for item in state.secrets.items if item.kind not in self.replaces]
         written = [Secret(item.id, item.kind, item.text) for item in self.secrets]
-        return _holding(state, written + kept).with_secrets(cat=self.cat)
+        return _rewritten(state, written + kept).with_secrets(cat=self.cat)
 
 
 class Noted(HuntEvent, frozen=True, tag="cain.noted"):
@@ -75,6 +89,22 @@ class Noted(HuntEvent, frozen=True, tag="cain.noted"):
 
     def apply(self, state: State, now: int) -> State:
         return _keeping(state, Secret(self.id, "note", self.text))
+
+
+class OwnNote(HuntEvent, frozen=True, tag="cain.own_note"):
+    """For one executioner's player alone: her note. No record holds it."""
+
+    seat: int
+    text: str
+
+    def narrate(self, names: SeatNames) -> str:
+        return f"Note: {self.text}"
+
+    def apply(self, state: State, now: int) -> State:
+        notes = state.secrets.notes
+        return state.with_secrets(
+            notes={**notes, self.seat: (*notes.get(self.seat, ()), self.text)[-t.KEPT_PAPERS :]}
+        )
 
 
 class ChanceRolled(HuntEvent, frozen=True, tag="cain.fate_rolled"):
@@ -110,20 +140,31 @@ class Revealed(HuntEvent, frozen=True, tag="cain.revealed"):
     text: str
     to: tuple[int, ...]
     base: int | None = None
+    # It takes the place of what they were told of its kind before: there is only one palace.
+    replaces: bool | UnsetType = UNSET
 
     def narrate(self, names: SeatNames) -> str:
         to = f" to {named(self.to, names)} alone" if self.to else ""
         return f"The Admin reveals {SECRET_WORDS[self.kind]}{to}: {self.text}"
 
     def apply(self, state: State, now: int) -> State:
-        found = Finding(self.kind, short(self.text, MAX_LINE))
+        found = Finding(self.kind, self.text)
+
+        def without(findings: tuple[Finding, ...]) -> tuple[Finding, ...]:
+            return tuple(
+                one for one in findings if one != found and not (self.replaces and one.kind == self.kind)
+            )
 
         def added(findings: tuple[Finding, ...]) -> tuple[Finding, ...]:
-            return (*(other for other in findings if other != found), found)[-t.KEPT_FINDINGS :]
+            return (*without(findings), found)[-t.KEPT_PAPERS :]
 
-        if not self.to:
-            return replace(state, findings=added(state.findings))
         secrets = state.secrets
+        if not self.to:
+            if self.replaces:
+                state = state.with_secrets(
+                    findings={s: without(held) for s, held in secrets.findings.items()}
+                )
+            return replace(state, findings=added(state.findings))
         findings = secrets.findings | {seat: added(secrets.findings.get(seat, ())) for seat in self.to}
         told = {} if self.base is None else dict.fromkeys(self.to, self.base)
         return state.with_secrets(findings=findings, cat_told=secrets.cat_told | told)
@@ -151,7 +192,7 @@ class Shredded(HuntEvent, frozen=True, tag="cain.secrets_dropped"):
         return "Whatever you prepared leaves the table with you."
 
     def apply(self, state: State, now: int) -> State:
-        return replace(state, secrets=Secrets())
+        return replace(state, secrets=Secrets(notes=state.secrets.notes))
 
 
 class Opened(HuntEvent, frozen=True, tag="cain.secrets_opened"):

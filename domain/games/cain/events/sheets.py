@@ -3,13 +3,16 @@
 from collections.abc import Sequence
 from typing import Literal
 
+from msgspec.structs import replace
+
 from domain.games.cain import terms as t
 from domain.games.cain.career import Advance, Career
 from domain.games.cain.events.base import HuntEvent
-from domain.games.cain.events.harm import with_injuries
-from domain.games.cain.pieces import Hook, career_fields
+from domain.games.cain.events.harm import with_injuries, with_new_injuries
+from domain.games.cain.pieces import Hook
 from domain.games.cain.state import State
 from domain.games.cain.words import BOON_WORDS, listed, quoted
+from domain.kernel.careers import sheet_sentence
 from domain.kernel.dice import Roll, faces_of
 from domain.kernel.messages import SeatNames
 
@@ -111,6 +114,7 @@ class Afflicted(HuntEvent, frozen=True, tag="cain.afflicted"):
 
     def apply(self, state: State, now: int) -> State:
         afflictions = tuple(dict.fromkeys((*state.at(self.seat).afflictions, self.affliction)))
+        state = replace(state, newly_afflicted=tuple(sorted({*state.newly_afflicted, self.seat})))
         return state.with_sheet(self.seat, afflictions=afflictions, hurt=True)
 
 
@@ -194,6 +198,7 @@ class Corrected(HuntEvent, frozen=True, tag="cain.corrected"):
         if self.hook is not None:
             return _with_hook(state, self.seat, self.hook, self.value)
         if self.track == "injuries":
+            state = with_new_injuries(state, self.seat, min(0, self.value - self.was))
             return with_injuries(state, self.seat, self.value)
         return state.with_sheet(self.seat, **{self.track: self.value})
 
@@ -246,4 +251,54 @@ class Advanced(HuntEvent, frozen=True, tag="cain.advanced"):
         return f"{names[self.seat]} buys {what or f'the {self.advance.kind}{quoted(self.advance.text)}'}."
 
     def apply(self, state: State, now: int) -> State:
-        return state.with_sheet(self.seat, **career_fields(self.career)).stepped(self.seat)
+        return state.with_career(self.seat, self.career).stepped(self.seat)
+
+
+class SheetChanged(HuntEvent, frozen=True, tag="cain.sheet_changed"):
+    """Her name or career changed. `by` is the seat that did it, or else `member` did, from the campaign."""
+
+    seat: int
+    by: int | None
+    member: str | None
+    reason: str | None
+    changes: tuple[str, ...]
+    name: str
+    career: Career
+
+    def narrate(self, names: SeatNames) -> str:
+        who = names[self.by] if self.by else f"From the campaign, {self.member}"
+        whose = "her" if self.by == self.seat else f"{names[self.seat]}'s"
+        return sheet_sentence(who, whose, self.changes, self.reason)
+
+    def apply(self, state: State, now: int) -> State:
+        return state.with_career(self.seat, self.career).with_sheet(self.seat, name=self.name, writing=False)
+
+
+class WritingSet(HuntEvent, frozen=True, tag="cain.writing_set"):
+    """Her player began writing her sheet, or gave it up."""
+
+    seat: int
+    writing: bool
+
+    def narrate(self, names: SeatNames) -> str:
+        return f"{names[self.seat]} {'is writing her sheet' if self.writing else 'keeps her sheet'}."
+
+    def apply(self, state: State, now: int) -> State:
+        return state.with_sheet(self.seat, writing=self.writing)
+
+
+class DiceRolled(HuntEvent, frozen=True, tag="cain.dice_rolled"):
+    """Plain dice, which change nothing."""
+
+    seat: int
+    question: str | None
+    sides: int
+    dice: tuple[int, ...]
+
+    def shows_truly(self, rolls: Sequence[Roll]) -> bool:
+        return faces_of(rolls, f"plain_d{self.sides}") == self.dice
+
+    def narrate(self, names: SeatNames) -> str:
+        total = f", {sum(self.dice)} in all" if self.dice[1:] else ""
+        rolled = f"{len(self.dice)}d{self.sides}: {listed(self.dice)}{total}"
+        return f"{names[self.seat]} rolls {rolled}.{quoted(self.question)}"

@@ -1,12 +1,15 @@
 """The Admin's actions. The first answers what is waiting or, with nothing waiting, moves the hunt along."""
 
 from domain.games.cain import admin_commands as a
+from domain.games.cain import commands as c
 from domain.games.cain import terms as t
 from domain.games.cain.career import Ending
 from domain.games.cain.offers.admin_rolls import roll_actions, threat_actions
 from domain.games.cain.offers.forms import Labels, form, only_values, remembered
+from domain.games.cain.rules.secrets import ANSWERS
+from domain.games.cain.versions import Rules
 from domain.games.cain.view import SecretsView, View
-from domain.games.cain.words import short
+from domain.games.cain.words import listed, short
 from domain.kernel.actions import Action
 
 # After this many declarations, the next scene is offered first even while rolls are waiting.
@@ -27,27 +30,32 @@ _HIDE_TAG = form(
     "Set out a hidden tag", a.SetTag("Trouble", 4, hidden=True), "clocks", "hidden", private=True
 )
 _MISTAKE = "A slip in the books."
+_ANSWERS = {number: key for key, number in ANSWERS.items()}
+_DOOR = {
+    False: form("Open the door to a latecomer", a.OpenDoor(), "hunt", "open"),
+    True: form("Close the door", a.OpenDoor(False), "hunt", "open"),
+}
 
 
-def actions(view: View, secrets: SecretsView, seat: int) -> list[Action]:
+def actions(view: View, secrets: SecretsView, seat: int, rules: Rules) -> list[Action]:
     anomaly = view.anomaly
     questions = tuple([trauma.question for trauma in anomaly.traumas])
     writing = _writing(anomaly.type, questions, secrets.cat, anomaly.cat_public)
-    if not view.session:
-        return writing
     names = {one.seat: one.name for one in view.executioners}
+    everyone = tuple(names.items())
+    if not view.session:
+        return writing + _correct_sheet(everyone) * rules.living_table
     slow = _move_on(tuple({w.seat: names[w.seat] for w in view.waiting if w.seat != seat}.items()))
     if view.ending:
         return [*slow, _NOTE]
-    everyone = tuple(names.items())
-    living = tuple([(one.seat, one.name) for one in view.executioners if one.fate == "alive"])
+    living = tuple([(one.seat, one.name) for one in view.executioners if one.fate == "alive" and not one.out])
     due, later = roll_actions(view, names, living)
     if secrets.execution_full:
         due.insert(0, _TELL_FULL)
     elif anomaly.presence == "confronted":
         later.append(_RULE_FULL)
     due += [_TENSION_MOVE for wait in view.waiting if wait.question == "tension_move"]
-    onward = _onward(view, living)
+    onward = _onward(view, names, living, rules)
     return [
         *(onward + due if view.scene.declarations > LONG_SCENE else due + onward),
         *later,
@@ -55,38 +63,58 @@ def actions(view: View, secrets: SecretsView, seat: int) -> list[Action]:
         *slow,
         *_DICE,
         *_clocks(view),
-        *_reveal(view, secrets, everyone),
+        *_reveal(view, secrets, everyone, rules),
         *writing,
         *_sheets(everyone, living),
         *_burdens(view),
+        *(_living_table(view, secrets, everyone, living) if rules.living_table else ()),
     ]
 
 
-def _onward(view: View, living: Labels) -> list[Action]:
-    dead = sum([one.fate == "dead" for one in view.executioners])
-    found = [_end_hunt(tuple(view.endings), dead, living)] if view.endings else []
+def _onward(view: View, names: dict[int, str], living: Labels, rules: Rules) -> list[Action]:
+    unfinished = bool(view.rolls) or any(wait.question == "consequences" for wait in view.waiting)
+    dropped = _dropped(unfinished, tuple([names[one.seat] for one in view.results if one.may_react]))
+    found = []
+    if view.endings:
+        dead = len(view.fallen) + sum([one.fate == "dead" for one in view.executioners])
+        agenda, bold = [
+            living if view.in_session else _unrewarded(view, why) * rules.late_xp
+            for why in (t.FOR_AGENDA, t.FOR_BOLD_ITEM)
+        ]
+        found.append(_end_hunt(tuple(view.endings), dead, agenda, bold, dropped))
     if not view.in_session:
         return [*found, _BEGIN_SESSION]
-    unfinished = bool(view.rolls) or any(wait.question == "consequences" for wait in view.waiting)
-    return found + _scenes(view.scene.kind, view.anomaly.presence, unfinished, living)
+    return found + _scenes(view.scene.kind, view.anomaly.presence, dropped, living)
+
+
+def _unrewarded(view: View, reason: str) -> Labels:
+    """Those who played the last session, and were not given this XP for it."""
+    played = [one for one in view.executioners if one.fate == "alive" and one.earned]
+    return tuple((one.seat, one.name) for one in played if reason not in one.earned)
 
 
 @remembered
-def _end_hunt(endings: tuple[Ending, ...], dead: int, living: Labels) -> Action:
+def _dropped(unfinished: bool, owed: tuple[str, ...]) -> str:
+    reaction = [f"The reaction owed to {listed(dict.fromkeys(owed))} is dropped."] if owed else []
+    return " ".join(["Rolls under way are dropped."] * unfinished + reaction)
+
+
+@remembered
+def _end_hunt(endings: tuple[Ending, ...], dead: int, agenda: Labels, bold: Labels, dropped: str) -> Action:
     return form(
         "End the hunt",
         a.EndHunt(endings[0]),
         "hunt",
-        warning="The survivors are paid, and the table ends.",
+        warning=f"The survivors are paid, and the table ends. {dropped}".strip(),
         ending=only_values(a.EndHunt, "ending", *endings),
         bodies=tuple((count, str(count)) for count in range(dead + 1)) if dead else (),
-        agenda=living,
-        bold=living,
+        agenda=agenda,
+        bold=bold,
     )
 
 
 @remembered
-def _scenes(kind: t.SceneKind, presence: t.Presence, unfinished: bool, living: Labels) -> list[Action]:
+def _scenes(kind: t.SceneKind, presence: t.Presence, dropped: str, living: Labels) -> list[Action]:
     if kind == "briefing":
         label, command = "Arrive at the hunt", a.NextScene()
     elif kind == "exfiltration" or presence == "retreated":
@@ -102,7 +130,7 @@ def _scenes(kind: t.SceneKind, presence: t.Presence, unfinished: bool, living: L
         ways.append(("Next scene: conflict", a.NextScene("conflict")))
     possible = ("investigation", "conflict", "exfiltration", *["execution"] * (presence != "defeated"))
     kinds = only_values(a.NextScene, "kind", *possible)
-    warning = "Rolls under way are dropped." if unfinished else None
+    warning = dropped or None
     return [
         *(form(label, command, "hunt", warning=warning, kind=kinds) for label, command in ways),
         form("End the session", a.EndSession(), "hunt", warning=warning, agenda=living, bold=living),
@@ -160,8 +188,14 @@ def _clock_actions(
     return found
 
 
-def _reveal(view: View, secrets: SecretsView, everyone: Labels) -> list[Action]:
-    held = [(f"answer-{one.number}", one.question) for one in view.anomaly.traumas if not one.discovered]
+def _reveal(view: View, secrets: SecretsView, everyone: Labels, rules: Rules) -> list[Action]:
+    # An answer that she has rewritten can be revealed again.
+    untold = [item.id for item in secrets.items if not item.public] if rules.corrections_clear else ()
+    held = [
+        (_ANSWERS[one.number], one.question)
+        for one in view.anomaly.traumas
+        if not one.discovered or _ANSWERS[one.number] in untold
+    ]
     held += [(item.id, item.text) for item in secrets.items if not item.public and item.kind != "answer"]
     hidden = [(tag.id, tag.name) for tag in view.tags if tag.hidden]
     held += hidden if len(view.tags) - len(hidden) < t.MOST_TAGS else []
@@ -183,6 +217,8 @@ def _reveal_actions(held: Labels, everyone: Labels) -> list[Action]:
 
 @remembered
 def _sheets(everyone: Labels, living: Labels) -> list[Action]:
+    if not everyone:
+        return []
     first = everyone[0][0]
     found = [
         form("Correct a sheet", a.Correct(first, "stress", 0, _MISTAKE), "sheets", seat=everyone),
@@ -219,3 +255,47 @@ def _burden_actions(seat: int, name: str, burdens: tuple[str, ...], full: tuple[
             0, form(f"Cash in {name}'s hook", a.CashHook(seat, full[0]), "sheets", "seat", hook=hooks)
         )
     return found
+
+
+def _living_table(view: View, secrets: SecretsView, everyone: Labels, living: Labels) -> list[Action]:
+    out = tuple([(one.seat, one.name) for one in view.executioners if one.out and one.fate == "alive"])
+    if undecided := [one.seat for one in view.executioners if one.dying or one.overflowing]:
+        living = tuple(one for one in living if one[0] not in undecided)
+    names = [(tag.id, tag.name) for tag in view.tags]
+    names += [
+        (item.id, item.text)
+        for item in secrets.items
+        if item.kind != "roll" and (item.public or item.known_to)
+    ]
+    return [
+        *_correct_sheet(everyone),
+        _correct_name(view.scene.title or view.scene.kind.capitalize(), tuple(names)),
+        *_attendance(living, out),
+        _DOOR[view.door_open],
+    ]
+
+
+@remembered
+def _correct_sheet(everyone: Labels) -> list[Action]:
+    if not everyone:
+        return []
+    command = a.CorrectSheet(seat=everyone[0][0], reason=_MISTAKE)
+    # The rest are offered by `correct` and `correct_fate`.
+    fixed = "xp scrip strain strain_cap marks fate"
+    return [form("Correct her name, skills or words", command, "sheets", fixed, seat=everyone)]
+
+
+@remembered
+def _correct_name(title: str, names: Labels) -> Action:
+    labels = (("scene", "This scene's title"), *((key, short(text, 60)) for key, text in names))
+    return form("Correct a wording", a.CorrectName("scene", title), "hunt", of=labels)
+
+
+@remembered
+def _attendance(here: Labels, out: Labels) -> list[Action]:
+    ways = (("Let someone sit the session out", here, True), ("Bring someone back", out, False))
+    return [
+        form(label, c.SitOut(among[0][0], goes), "sheets", "out", seat=among)
+        for label, among, goes in ways
+        if among
+    ]

@@ -4,17 +4,17 @@ from fractions import Fraction
 
 from domain.games.cain import commands as c
 from domain.games.cain import terms as t
-from domain.games.cain.career import ADVANCE_XP, Advance, ready_made
+from domain.games.cain.career import ADVANCE_XP, Advance
+from domain.games.cain.offers import own
 from domain.games.cain.offers.forms import Labels, form, only_values, remembered
 from domain.games.cain.pieces import Executioner, Hook
 from domain.games.cain.pool import resists
+from domain.games.cain.versions import Rules
 from domain.games.cain.view import RollView, View
 from domain.games.cain.words import short
 from domain.kernel.actions import Action, Odds, odds
 from domain.kernel.numbers import counted
 
-_READY_MADE = tuple((number, ready_made(number).agenda or "") for number in range(6))
-_SET_SHEET = form("Change my sheet", c.SetSheet(), "sheet", ready_made=_READY_MADE)
 _FACE_DEATH = [
     form("Defy death", c.FaceDeath(True), "sheet", "defy", due=True, warning="You overflow at once."),
     form("Die", c.FaceDeath(False), "sheet", "defy", due=True, warning="She is gone for good."),
@@ -39,10 +39,17 @@ _PAYMENTS = {
 _SETUP_ONLY = "ally benefit"
 
 
-def actions(view: View, seat: int) -> list[Action]:
+def actions(view: View, seat: int, rules: Rules) -> list[Action]:
     me = next(one for one in view.executioners if one.seat == seat)
-    if not view.session:
-        return [] if me.from_campaign else [_SET_SHEET]
+    if not rules.living_table:
+        return _play(view, me) if view.session else own.set_sheet(me)
+    found = _play(view, me) if view.session else []
+    aided = {roll.id: None for roll in view.rolls for p in roll.pledges if p.seat == seat and p.buys == "die"}
+    return [*found, *map(_withdraw_aid, aided), *own.actions(view, me)]
+
+
+def _play(view: View, me: Executioner) -> list[Action]:
+    seat = me.seat
     if me.fate != "alive":
         return []
     if me.dying:
@@ -53,7 +60,7 @@ def actions(view: View, seat: int) -> list[Action]:
     found = list(_recover(me.rest_dice[0], bool(me.stress), me.hooks)) if me.rest_dice else []
     if not view.in_session:
         return found + [_ADVANCE] * (me.xp >= ADVANCE_XP and not me.from_campaign and not view.ending)
-    if view.fighting and me.fled:
+    if me.out or (view.fighting and me.fled):
         return found
     pledged = [p for roll in view.rolls for p in roll.pledges if p.seat == seat and p.pay == "burst"]
     has_burst = me.bursts > len(pledged)
@@ -129,7 +136,11 @@ def _roll(
 
 
 def _own_action(view: View, me: Executioner, has_burst: bool) -> list[Action]:
-    near = [one for one in view.executioners if one.fate == "alive" and not one.fled and _together(me, one)]
+    near = [
+        one
+        for one in view.executioners
+        if one.fate == "alive" and not (one.fled or one.out) and _together(me, one)
+    ]
     busy = {seat for roll in view.rolls for seat in roll.team + roll.invited}
     being_set_up = {roll.declaration.ally for roll in view.rolls}
     others = [one for one in near if one is not me]
@@ -215,6 +226,11 @@ def _defend(wards: Labels) -> list[Action]:
 def _aid(roll: int, leader: str, has_burst: bool) -> Action:
     command = c.Aid(roll, "burst" if has_burst else "strain")
     return form(f"Give {leader}'s roll +1D", command, "roll", "roll", pay=_PAYMENTS[has_burst])
+
+
+@remembered
+def _withdraw_aid(roll: int) -> Action:
+    return form("Take back my +1D", c.WithdrawAid(roll), "roll", "roll")
 
 
 @remembered

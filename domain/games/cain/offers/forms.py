@@ -24,6 +24,8 @@ _LABELS = {
     "automatic": "no roll needed",
     "setup": "set up",
     "xp": "XP",
+    "d3": "three sides",
+    "d6": "six sides",
 }
 _LABELS_BY_TITLE = {
     "Consequence": CONSEQUENCE_WORDS,
@@ -68,14 +70,16 @@ def _schema(shape: inspect.Type, title: str) -> Schema:
             fields = {key: _schema(shape.value_type, _sentence(str(key))) for key in keys}
             return {"title": title, "type": "object", "properties": fields}
         case inspect.StructType():
-            fields = {field.name: _schema(field.type, _sentence(field.name)) for field in shape.fields}
+            # A form asks for a description beside its name, if at all.
+            asked = [field for field in shape.fields if field.name != "descriptions"]
+            fields = {field.name: _schema(field.type, _sentence(field.name)) for field in asked}
             required = [field.name for field in shape.fields if field.required]
             return {"title": title, "type": "object", "properties": fields, "required": required}
     raise TypeError(shape)
 
 
 @cache
-def _fields(kind: type[Command]) -> dict[str, Schema]:
+def choices_of(kind: type[Struct]) -> dict[str, Schema]:
     fields: dict[str, Schema] = _schema(inspect.type_info(kind), "")["properties"]
     return {name: schema for name, schema in fields.items() if name != "ask"}
 
@@ -103,7 +107,7 @@ def form(
     left_out = fixed.split()
     choices = {
         name: _narrowed(schema, allowed[name]) if name in allowed else schema
-        for name, schema in _fields(type(command)).items()
+        for name, schema in choices_of(type(command)).items()
         if name not in left_out and allowed.get(name, True)
     }
     return offer(label, command, choices, odds=odds, warning=warning, help=Help(group, private, due))
@@ -111,5 +115,5 @@ def form(
 
 def only_values(kind: type[Command], field: str, *values: object) -> Labels:
     """Some of a field's usual options, under their usual labels."""
-    options = _fields(kind)[field]["oneOf"]
+    options = choices_of(kind)[field]["oneOf"]
     return tuple((option["const"], option["title"]) for option in options if option["const"] in values)

@@ -7,11 +7,11 @@ her when the tag is full, and she tells the table.
 from domain.games.cain import admin_commands as a
 from domain.games.cain import terms as t
 from domain.games.cain.events import anomaly as e
+from domain.games.cain.events.corrections import Returned
 from domain.games.cain.rules import checks
 from domain.games.cain.rules.checks import Hunt
 from domain.games.cain.state import State
 from domain.kernel.audience import PUBLIC
-from domain.kernel.refusal import Refused
 
 
 def known_length(state: State) -> int | None:
@@ -80,7 +80,18 @@ def publish_cat(play: Hunt, base: int, slashes: int, reason: str | None = None) 
     resolve(play)
 
 
-def correct_cat(play: Hunt, seat: int, command: a.CorrectCat) -> None:
-    if play.state.anomaly.cat is None:
-        raise Refused("cat-secret", "The CAT is still secret: change it with cain.prepare.")
-    publish_cat(play, command.cat, play.state.anomaly.slashes, command.reason)
+def _is_full(state: State) -> bool:
+    length = known_length(state)
+    return length is not None and state.anomaly.slashes >= length
+
+
+def reconsider(play: Hunt, before: State) -> None:
+    """Takes back a retreat or a defeat in this scene, if a correction has removed its cause."""
+    state, anomaly = play.state, play.state.anomaly
+    eased = anomaly.slashes < before.anomaly.slashes or _is_full(before)
+    if state.scene.kind != "execution" or _is_full(state) or not eased:
+        return
+    if anomaly.presence == "defeated":
+        play.emit(e.Revived(), PUBLIC)
+    elif anomaly.presence == "retreated" and anomaly.scene_slashes < t.RETREAT_SLASHES:
+        play.emit(Returned(), PUBLIC)

@@ -28,6 +28,24 @@ def living(state: State, seat: int) -> Executioner:
     return one
 
 
+def present(state: State, seat: int) -> Executioner:
+    one = living(state, seat)
+    if one.out:
+        raise Refused("sitting-out", f"{one.name} is sitting this session out.")
+    return one
+
+
+def decided(one: Executioner) -> None:
+    if one.dying or one.overflowing:
+        raise Refused(
+            "fate-undecided", f"{one.name} must first face her {'death' if one.dying else 'overflow'}."
+        )
+
+
+def later_rules(what: str) -> Refused:
+    return Refused("later-rules", f"{what} needs rules version 2, and this hunt began under version 1.")
+
+
 def in_session(state: State) -> None:
     if not state.in_session:
         raise Refused("between-sessions", "That must wait until the Admin begins the next session.")
@@ -35,12 +53,9 @@ def in_session(state: State) -> None:
 
 def able(state: State, seat: int) -> Executioner:
     """An executioner who can do something in the scene."""
-    one = living(state, seat)
+    one = present(state, seat)
     in_session(state)
-    if one.dying or one.overflowing:
-        raise Refused(
-            "fate-undecided", f"{one.name} must first face her {'death' if one.dying else 'overflow'}."
-        )
+    decided(one)
     if one.fled and state.fighting:
         raise Refused("fled", f"{one.name} has fled this conflict.")
     return one

@@ -1,9 +1,10 @@
 """Tags, tension, pressure and timers."""
 
+from msgspec import UNSET
+
 from domain.games.cain import admin_commands as a
 from domain.games.cain import terms as t
 from domain.games.cain.events import clocks as e
-from domain.games.cain.events.anomaly import Revived
 from domain.games.cain.rules import anomaly, checks, harm
 from domain.games.cain.rules.checks import Hunt
 from domain.games.cain.state import State, Tag
@@ -17,15 +18,15 @@ def audience(state: State, tag_id: str) -> Audience:
     return only(state.admin) if tag_id.startswith(t.HIDDEN) else PUBLIC
 
 
-def _found(state: State, tag_id: str) -> Tag:
+def found(state: State, tag_id: str) -> Tag:
     tag = state.tag(tag_id)
     if tag is None:
         raise checks.no_such_tag(tag_id)
     return tag
 
 
-def _name(state: State, tag_id: str) -> str:
-    return _EXECUTION_NAME if tag_id == t.EXECUTION else _found(state, tag_id).name
+def name_of(state: State, tag_id: str) -> str:
+    return _EXECUTION_NAME if tag_id == t.EXECUTION else found(state, tag_id).name
 
 
 def lay_tag(play: Hunt, name: str, length: int, slashes: int = 0, *, hidden: bool = False) -> str:
@@ -49,16 +50,16 @@ def slash(play: Hunt, tag_id: str, count: int, cause: t.Cause) -> None:
         event = e.Slashed(tag_id, tag.name, slashes - tag.slashes, slashes, tag.length, cause)
         play.emit(event, audience(play.state, tag_id))
         if slashes == tag.length:
-            _fill(play, tag)
+            fill(play, tag)
         if tag_id == t.PRESSURE:
             anomaly.heal(play)
 
 
-def _fill(play: Hunt, tag: Tag) -> None:
+def fill(play: Hunt, tag: Tag) -> None:
     if tag.id == t.TENSION:
         play.emit(e.TensionFilled(), PUBLIC)
         slash(play, t.PRESSURE, 1, "tension")
-        for one in play.state.living:
+        for one in play.state.present:
             harm.slash_hooks(play, one.seat)
         # Or a forgotten table would tick for ever.
         if play.state.pressure == t.PRESSURE_LENGTH:
@@ -73,7 +74,7 @@ def _fill(play: Hunt, tag: Tag) -> None:
 
 def _stop_timer(play: Hunt, tag: Tag) -> None:
     if play.state.timer(tag.id):
-        play.emit(e.TimerChanged(tag.id, tag.name, "stopped"), PUBLIC)
+        play.emit(e.TimerChanged(tag.id, tag.name, "stopped", play.rules.corrections_clear or UNSET), PUBLIC)
 
 
 def set_tag(play: Hunt, seat: int, command: a.SetTag) -> None:
@@ -88,7 +89,7 @@ def slash_by_hand(play: Hunt, seat: int, command: a.Slash) -> None:
     if command.tag == t.EXECUTION:
         checks.confronted(state)
     else:
-        checks.unfilled(_found(state, command.tag))
+        checks.unfilled(found(state, command.tag))
     if command.tag == t.TENSION and not state.scene.builds_tension:
         raise Refused("tension-holds", "Tension never rises in a briefing or a conflict. You can correct it.")
     slash(play, command.tag, command.count, "admin")
@@ -97,22 +98,22 @@ def slash_by_hand(play: Hunt, seat: int, command: a.Slash) -> None:
 def clear_tag(play: Hunt, seat: int, command: a.ClearTag) -> None:
     if command.tag in (t.TENSION, t.PRESSURE, t.EXECUTION):
         raise Refused("lasting-clock", "Tension, pressure and the execution tag last the whole hunt.")
-    play.emit(e.TagCleared(command.tag, _name(play.state, command.tag)), audience(play.state, command.tag))
+    play.emit(e.TagCleared(command.tag, name_of(play.state, command.tag)), audience(play.state, command.tag))
 
 
 def set_timer(play: Hunt, seat: int, command: a.SetTimer) -> None:
     state, tag_id, every = play.state, command.tag, command.every_seconds
     if tag_id != t.EXECUTION:
-        checks.unfilled(_found(state, tag_id))
+        checks.unfilled(found(state, tag_id))
     elif state.anomaly.presence == "defeated":
         raise Refused("tag-full", "The execution tag is already full.")
-    event = e.TimerSet(tag_id, _name(state, tag_id), every, command.between_sessions, every * 1000)
+    event = e.TimerSet(tag_id, name_of(state, tag_id), every, command.between_sessions, every * 1000)
     play.emit(event, audience(state, tag_id))
 
 
 def control_timer(play: Hunt, seat: int, command: a.ControlTimer) -> None:
     state, tag_id = play.state, command.tag
-    name, timer = _name(state, tag_id), state.timer(tag_id)
+    name, timer = name_of(state, tag_id), state.timer(tag_id)
     if timer is None:
         raise Refused("no-timer", f"“{name}” is not on a timer.")
     if command.do == "stop":
@@ -136,24 +137,6 @@ def postpone_secret(play: Hunt, until: int, by: int) -> None:
     timers = play.state.secrets.timers
     late = tuple(timer.tag for timer in timers if timer.due is not None and timer.due <= until)
     play.emit(e.TimersPostponed(late, by), only(play.state.admin))
-
-
-def correct_clock(play: Hunt, seat: int, command: a.CorrectClock) -> None:
-    state, tag_id, slashes = play.state, command.tag, command.slashes
-    if command.length and tag_id in (t.TENSION, t.PRESSURE, t.EXECUTION):
-        raise Refused("lasting-clock", "The rules set the length of tension, pressure and the execution tag.")
-    tag = None if tag_id == t.EXECUTION else _found(state, tag_id)
-    length = command.length or (tag.length if tag else anomaly.known_length(state))
-    if length and slashes > length:
-        raise Refused("out-of-range", f"That clock holds {length} slashes.")
-    event = e.ClockCorrected(seat, tag_id, _name(state, tag_id), slashes, length, command.reason)
-    play.emit(event, audience(state, tag_id))
-    if tag and slashes == length and tag.slashes < tag.length:
-        _fill(play, tag)
-    if tag_id == t.EXECUTION and slashes != length and state.anomaly.presence == "defeated":
-        play.emit(Revived(), PUBLIC)
-    if tag_id in (t.EXECUTION, t.PRESSURE):
-        anomaly.resolve(play)
 
 
 def tension_move(play: Hunt, seat: int, command: a.TensionMove) -> None:

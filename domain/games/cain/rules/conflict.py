@@ -3,6 +3,8 @@
 from collections import Counter
 from itertools import cycle, islice
 
+from msgspec import UNSET
+
 from domain.games.cain import admin_commands as a
 from domain.games.cain import commands as c
 from domain.games.cain import terms as t
@@ -25,7 +27,7 @@ def _fighting(state: State) -> None:
 def defend(play: Hunt, seat: int, command: c.Defend) -> None:
     state = play.state
     _fighting(state)
-    one, ally = checks.free(state, seat), checks.living(state, command.ally)
+    one, ally = checks.free(state, seat), checks.present(state, command.ally)
     checks.together(one, ally)
     if ally is one or ally.fled:
         raise Refused("no-ally", "A defender guards another executioner in the conflict.")
@@ -45,7 +47,7 @@ def turn_round(play: Hunt) -> None:
     state = play.state
     if not state.fighting or state.attempts or not all(result.settled for result in state.results):
         return
-    fighters = [one for one in state.living if not one.fled]
+    fighters = [one for one in state.present if not one.fled]
     if fighters and all(one.acted for one in fighters):
         for threat in state.threats:
             if threat.round is not None and threat.round <= state.scene.round:
@@ -57,8 +59,14 @@ def react(play: Hunt, seat: int, command: a.React) -> None:
     result = consequences.result_of(play.state, command.roll, "may_react", "to react to")
     if not result.may_react or result.risk is None:
         raise Refused("no-reaction", "A risky roll in a conflict draws one reaction.")
-    targets = [checks.living(play.state, target).seat for target in command.targets]
-    play.emit(Reacted(result.seat, result.id, command.kind, command.text), PUBLIC)
+    targets = [checks.present(play.state, target).seat for target in command.targets]
+    details = {
+        "attack": f"{t.ATTACK_STRESS[result.risk]} stress",
+        "complication": f"“{command.name or 'Complication'}”, of length {t.COMPLICATION_LENGTH[result.risk]}",
+        "threat": f"{t.THREAT_STRESS[result.risk]} stress" if t.THREAT_STRESS[result.risk] else "an injury",
+    }
+    detail = details[command.kind] if play.rules.tells_all else UNSET
+    play.emit(Reacted(result.seat, result.id, command.kind, command.text, detail), PUBLIC)
     if command.kind == "complication":
         checks.room_for_tag(play.state)
         clocks.lay_tag(play, command.name or "Complication", t.COMPLICATION_LENGTH[result.risk])

@@ -1,16 +1,25 @@
 """What the Admin makes of a roll. Nothing here can undo a success."""
 
+from msgspec import UNSET
 from msgspec.structs import replace
 
 from domain.games.cain import admin_commands as a
 from domain.games.cain import terms as t
-from domain.games.cain.events.aftermath import Settled, Suffered, ThreatEnded, Threatened, UpsideGiven
+from domain.games.cain.events.aftermath import (
+    Dropped,
+    Settled,
+    Suffered,
+    ThreatEnded,
+    Threatened,
+    UpsideGiven,
+)
 from domain.games.cain.events.sheets import Beset, Favoured, KitSpent
 from domain.games.cain.pieces import Result, Threat
 from domain.games.cain.rules import checks, clocks, harm
 from domain.games.cain.rules.checks import Hunt
 from domain.games.cain.state import State
 from domain.kernel.audience import PUBLIC
+from domain.kernel.numbers import counted
 from domain.kernel.refusal import Refused
 
 _CONDITIONS: dict[str, t.Condition] = {"safety": "endangered", "separate": "separated", "hinder": "hindered"}
@@ -58,7 +67,8 @@ def consequence(play: Hunt, seat: int, command: a.Consequence) -> None:
         require_harm(result)
     if not result.may_cost:
         raise Refused("no-consequence", "Consequences follow a failure, or a risk die of 3 or less.")
-    play.emit(Suffered(result.seat, result.id, kind, command.text), PUBLIC)
+    detail = play.rules.tells_all and _detail(play.state, result, command)
+    play.emit(Suffered(result.seat, result.id, kind, command.text, detail or UNSET), PUBLIC)
     if kind == "threat":
         # A trauma counters the reaction alone.
         threaten(play, replace(result, protected=None, protection=0), command.text, result.team, amount or 0)
@@ -73,9 +83,35 @@ def consequence(play: Hunt, seat: int, command: a.Consequence) -> None:
         checks.room_for_tag(play.state)
         clocks.lay_tag(play, checks.name_of("new tag", command.name), amount or _CLOCK_LENGTH)
     else:
-        for one in play.state.living:
+        for one in play.state.present:
             if one.seat in result.team:
                 _land_on(play, one.seat, result, command)
+
+
+def _stress(result: Result, command: a.Consequence) -> int:
+    return command.amount or t.ATTACK_STRESS[result.risk or 4]
+
+
+def _detail(state: State, result: Result, command: a.Consequence) -> str | None:
+    kind, amount = command.kind, command.amount
+    if kind in ("time", "clock") and command.tag is not None:
+        name = next((tag.name for tag in state.tags if tag.id == command.tag), "Execution")
+        return f"{counted(amount or 1, 'slash', 'slashes')} on “{name}”"
+    if kind in ("hook", "affliction", "clock"):
+        return f"“{command.name}”"
+    amounts = {
+        "stress": str(_stress(result, command)),
+        "gear": f"{amount or 1} kit",
+        "threat": amount and f"{amount} stress",
+    }
+    return amounts.get(kind) or None
+
+
+def drop_what_is_owed(play: Hunt) -> None:
+    """Says so, before the end of a scene or a session clears the rolls away."""
+    for result in play.state.results if play.rules.tells_all else ():
+        if result.may_react or not result.settled:
+            play.emit(Dropped(result.seat, result.id, result.may_react), PUBLIC)
 
 
 def _slashes_on(state: State, tag_id: str) -> int:
@@ -97,8 +133,7 @@ def _land_on(play: Hunt, seat: int, result: Result, command: a.Consequence) -> N
         checks.room_for_affliction(one)
         harm.afflict(play, seat, checks.name_of(kind, command.name))
     elif kind == "stress":
-        amount = command.amount or t.ATTACK_STRESS[result.risk or 4]
-        harm.stress(play, seat, amount, nonlethal=command.nonlethal)
+        harm.stress(play, seat, _stress(result, command), nonlethal=command.nonlethal)
 
 
 def upside(play: Hunt, seat: int, command: a.Upside) -> None:

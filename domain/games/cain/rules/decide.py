@@ -7,26 +7,31 @@ from domain.games.cain import admin_commands as a
 from domain.games.cain import commands as c
 from domain.games.cain.rules import (
     anomaly,
+    attendance,
+    checks,
     clocks,
     conflict,
     consequences,
+    corrections,
     declaring,
     harm,
     rolling,
     rulings,
     scenes,
     secrets,
+    sheets,
     waiting,
 )
 from domain.games.cain.rules.checks import Hunt
 from domain.games.cain.state import State
+from domain.kernel.careers import Amendment
 from domain.kernel.messages import Command, type_of
 from domain.kernel.refusal import Forbidden, Refused
 
 Rules: TypeAlias = dict[type[Command], Callable[[Hunt, int, Any], None]]
 
 _EXECUTIONERS: Rules = {
-    c.SetSheet: scenes.set_sheet,
+    c.SetSheet: sheets.set_sheet,
     c.Declare: declaring.declare,
     c.Join: declaring.join,
     c.Aid: declaring.aid,
@@ -69,24 +74,48 @@ _ADMINS: Rules = {
     a.Impose: rulings.impose,
     a.Lift: rulings.lift,
     a.CashHook: rulings.cash_hook,
-    a.Correct: rulings.correct,
-    a.CorrectFate: rulings.correct_fate,
-    a.CorrectClock: clocks.correct_clock,
-    a.CorrectCat: anomaly.correct_cat,
+    a.Correct: corrections.correct,
+    a.CorrectFate: corrections.correct_fate,
+    a.CorrectClock: corrections.correct_clock,
+    a.CorrectCat: corrections.correct_cat,
     a.Describe: anomaly.describe,
     a.Prepare: secrets.prepare,
     a.Note: secrets.note,
     a.Reveal: secrets.reveal,
 }
 
-COMMANDS = (*_EXECUTIONERS, *_ADMINS)
+# Those that version 1 lacks.
+_LATER_EXECUTIONERS: Rules = {
+    c.Writing: sheets.writing,
+    c.EditSheet: sheets.edit,
+    c.BuyGear: sheets.buy_gear,
+    c.RollDice: sheets.roll_dice,
+    c.WithdrawAid: declaring.withdraw_aid,
+    c.SitOut: attendance.sit_out,
+    a.Note: secrets.own_note,
+}
 
-_AFTER_THE_CALL = (c.FaceDeath, c.FaceOverflow, a.MoveOn, a.Note)
+_LATER_ADMINS: Rules = {
+    a.CorrectSheet: sheets.correct,
+    a.CorrectName: corrections.correct_name,
+    a.OpenDoor: attendance.open_door,
+    c.SitOut: attendance.sit_out,
+}
+
+COMMANDS = tuple(_EXECUTIONERS | _ADMINS | _LATER_EXECUTIONERS | _LATER_ADMINS)
+
+_AFTER_THE_CALL = (c.FaceDeath, c.FaceOverflow, a.MoveOn, a.Note, c.EditSheet)
 
 
 def decide(play: Hunt, seat: int, command: Command) -> None:
     is_admin = seat == play.state.admin
     rule = (_ADMINS if is_admin else _EXECUTIONERS).get(type(command))
+    if rule is None:
+        later = (_LATER_ADMINS if is_admin else _LATER_EXECUTIONERS).get(type(command))
+        if play.rules.living_table:
+            rule = later
+        elif later and type(command) not in _ADMINS:
+            raise checks.later_rules(type_of(command))
     if rule is None and is_admin:
         raise Forbidden("not-an-executioner", f"Only an executioner can send {type_of(command)}.")
     if rule is None:
@@ -104,3 +133,8 @@ def ask(state: State, seat: int, command: Command) -> str:
     if isinstance(command, (c.Join, c.BackOut)) and (attempt := state.attempt_with(seat)):
         return f"roll-{attempt.id}.{state.steps.get(seat, 0)}"
     return f"{state.moment}.{state.scene.round}.{state.steps.get(seat, 0)}"
+
+
+def amend(play: Hunt, seat: int, amendment: Amendment) -> None:
+    sheets.amend(play, seat, amendment)
+    waiting.carry_on(play)

@@ -28,7 +28,7 @@ def _check_setup(state: State, one: Executioner, ally: Executioner, command: c.D
 def _declaration(state: State, one: Executioner, command: c.Declare) -> Declaration:
     ally = None
     if command.move == "setup" or command.ally:
-        ally = checks.living(state, command.ally or one.seat)
+        ally = checks.present(state, command.ally or one.seat)
         _check_setup(state, one, ally, command)
     if command.move == "flee" and not state.fighting:
         raise Refused("no-conflict", "There is no conflict to flee.")
@@ -122,6 +122,16 @@ def aid(play: Hunt, seat: int, command: c.Aid) -> None:
         raise Refused("advantage-cap", f"Advantages give at most {t.MOST_ADVANTAGES} dice.")
     checks.can_pay(state, one, command.pay)
     play.emit(e.Aided(seat, attempt.id, attempt.seat, command.pay), PUBLIC)
+
+
+def withdraw_aid(play: Hunt, seat: int, command: c.WithdrawAid) -> None:
+    aided = [
+        attempt
+        for attempt in play.state.attempts
+        if any((pledge.seat, pledge.buys) == (seat, "die") for pledge in attempt.pledges)
+    ]
+    attempt = checks.chosen(command.roll, aided, (), "with a die of yours")
+    play.emit(e.AidWithdrawn(seat, attempt.id, attempt.seat), PUBLIC)
 
 
 def judge(play: Hunt, seat: int, command: a.Judge) -> None:

@@ -18,7 +18,7 @@ def gain_pathos(
     play: Hunt, seat: int, cause: Literal["failure", "injury", "affliction", "hook", "loss"]
 ) -> None:
     one = play.state.at(seat)
-    if one.fate == "alive" and one.pathos < t.MOST_PATHOS and not play.state.ending:
+    if one.fate == "alive" and not one.out and one.pathos < t.MOST_PATHOS and not play.state.ending:
         play.emit(e.PathosGained(seat, cause, one.pathos + 1), PUBLIC)
 
 
@@ -30,7 +30,7 @@ def _grieve(play: Hunt, seat: int) -> None:
 
 def _beyond_harm(play: Hunt, seat: int) -> bool:
     one = play.state.at(seat)
-    return one.fate != "alive" or one.dying
+    return one.fate != "alive" or one.dying or one.out
 
 
 def injure(play: Hunt, seat: int) -> None:

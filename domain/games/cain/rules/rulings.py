@@ -2,25 +2,15 @@
 
 from domain.games.cain import admin_commands as a
 from domain.games.cain import terms as t
-from domain.games.cain.career import STRAIN_CAP
 from domain.games.cain.events import sheets as e
-from domain.games.cain.events.harm import FateChanged
 from domain.games.cain.rules import checks, harm
 from domain.games.cain.rules.checks import Hunt
 from domain.kernel.audience import PUBLIC
 from domain.kernel.refusal import Refused
 
-_MOST = {
-    "injuries": t.BRINK,
-    "pathos": t.MOST_PATHOS,
-    "bursts": t.BURSTS,
-    "strain_cap": STRAIN_CAP,
-    "hook": t.HOOK_LENGTH,
-}
-
 
 def impose(play: Hunt, seat: int, command: a.Impose) -> None:
-    one, kind = checks.living(play.state, command.seat), command.kind
+    one, kind = checks.present(play.state, command.seat), command.kind
     play.emit(e.Imposed(one.seat, seat, kind, command.reason), PUBLIC)
     if kind == "stress":
         harm.stress(play, one.seat, command.amount, nonlethal=command.nonlethal)
@@ -54,20 +44,3 @@ def cash_hook(play: Hunt, seat: int, command: a.CashHook) -> None:
             "hook-not-full", f"Only a full hook is cashed in, and {one.name} has none of that name."
         )
     play.emit(e.Lifted(one.seat, seat, hook.name, True, command.text), PUBLIC)
-
-
-def correct(play: Hunt, seat: int, command: a.Correct) -> None:
-    one, track = checks.executioner(play.state, command.seat), command.track
-    hook = one.hook(command.hook or "") if track == "hook" else None
-    if track == "hook" and hook is None:
-        raise Refused("no-such-hook", f"Name one of {one.name}'s hooks in `hook`.")
-    most = one.stress_cap - 1 if track == "stress" else _MOST.get(track, command.value)
-    if command.value > most:
-        raise Refused("out-of-range", f"{one.name}'s {track.replace('_', ' ')} can stand at {most} at most.")
-    name, was = (hook.name, hook.slashes) if hook else (None, getattr(one, track))
-    play.emit(e.Corrected(one.seat, seat, track, name, was, command.value, command.reason), PUBLIC)
-
-
-def correct_fate(play: Hunt, seat: int, command: a.CorrectFate) -> None:
-    one = checks.executioner(play.state, command.seat)
-    play.emit(FateChanged(one.seat, command.fate, seat, command.reason), PUBLIC)

@@ -7,15 +7,14 @@ from msgspec.structs import replace
 from domain.games.cain import admin_commands as a
 from domain.games.cain import commands as c
 from domain.games.cain import terms as t
-from domain.games.cain.career import CAREER_KEY, Ending, brought, buy_advance, cat_after, new_career
+from domain.games.cain.career import CAREER_KEY, Ending, brought, buy_advance, cat_after
 from domain.games.cain.events import hunt as e
-from domain.games.cain.events.secrets import Shredded
 from domain.games.cain.events.sheets import Advanced, Recovered, RestDiceRolled
-from domain.games.cain.rules import anomaly, checks, clocks, harm
+from domain.games.cain.rules import anomaly, checks, clocks, consequences, harm
 from domain.games.cain.rules.checks import Hunt
 from domain.games.cain.state import State
 from domain.games.cain.words import named
-from domain.kernel.audience import PUBLIC, only
+from domain.kernel.audience import PUBLIC
 from domain.kernel.game import Outcome
 from domain.kernel.refusal import Refused
 
@@ -30,29 +29,13 @@ def seat(play: Hunt, seat: int, sheet: dict[str, Any] | None) -> None:
         play.emit(e.AdminSeated(seat), PUBLIC)
 
 
-def unseat(play: Hunt, seat: int) -> None:
-    # Even with nothing prepared: whether her seat's number is handed out again must not tell.
-    if seat == play.state.admin:
-        play.emit(Shredded(), only(seat))
-    play.emit(e.Withdrawn(seat), PUBLIC)
-
-
-def set_sheet(play: Hunt, seat: int, command: c.SetSheet) -> None:
-    one = play.state.at(seat)
-    if play.state.session:
-        raise Refused("hunt-begun", "A sheet can be replaced only in the lobby.")
-    if one.from_campaign:
-        raise Refused("campaign-character", f"{one.name}'s sheet belongs to her campaign.")
-    play.emit(e.Enlisted(seat, one.name, new_career(command.sheet, command.ready_made), False), PUBLIC)
-
-
 def start(play: Hunt) -> None:
     play.emit(e.SessionBegan(1), PUBLIC)
     play.emit(e.SceneBegan(1, "briefing", None, palace=False, short=False), PUBLIC)
 
 
 def _overflow_the_strained(play: Hunt) -> None:
-    for one in play.state.living:
+    for one in play.state.present:
         if one.strain >= one.strain_cap:
             harm.overflow(play, one.seat)
 
@@ -64,6 +47,7 @@ def next_scene(play: Hunt, seat: int, command: a.NextScene) -> None:
         raise Refused("anomaly-defeated", "The anomaly is already defeated.")
     for one in play.state.living:
         finish_resting(play, one.seat)
+    consequences.drop_what_is_owed(play)
     if last.builds_tension and not command.short:
         clocks.slash(play, t.TENSION, 1, "scene")
     _overflow_the_strained(play)
@@ -78,15 +62,34 @@ def next_scene(play: Hunt, seat: int, command: a.NextScene) -> None:
         play.emit(e.RoundBegan(1), PUBLIC)
 
 
+def _absent(state: State, seat: int) -> Refused:
+    return Refused(
+        "sitting-out", f"{state.at(seat).name} took no part in the session, and earns no XP for it."
+    )
+
+
+def _reward_late(play: Hunt, command: a.EndHunt) -> None:
+    """For the session that has ended, which gives each kind of XP once."""
+    for seat in sorted({*command.agenda, *command.bold}):
+        one = checks.living(play.state, seat)
+        if not one.earned:
+            raise _absent(play.state, seat)
+        ticked = {t.FOR_AGENDA: command.agenda, t.FOR_BOLD_ITEM: command.bold}
+        if reasons := tuple(why for why, seats in ticked.items() if seat in seats and why not in one.earned):
+            play.emit(e.Experienced(seat, reasons, one.xp + len(reasons)), PUBLIC)
+
+
 def end_session(play: Hunt, seat: int, command: a.EndSession | a.EndHunt) -> None:
     checks.in_session(play.state)
     for earner in (*command.agenda, *command.bold):
-        checks.executioner(play.state, earner)
-    for one in play.state.living:
+        if checks.executioner(play.state, earner).out:
+            raise _absent(play.state, earner)
+    consequences.drop_what_is_owed(play)
+    for one in play.state.present:
         earned = {
             "surviving": True,
-            "her agenda": one.seat in command.agenda,
-            "a bold item": one.seat in command.bold,
+            t.FOR_AGENDA: one.seat in command.agenda,
+            t.FOR_BOLD_ITEM: one.seat in command.bold,
             "an injury or affliction": one.hurt,
         }
         reasons = tuple(reason for reason, holds in earned.items() if holds)
@@ -106,7 +109,7 @@ def advance(play: Hunt, seat: int, command: c.BuyAdvance) -> None:
         raise Refused("campaign-character", f"{one.name} buys advances in her campaign, between hunts.")
     if play.state.in_session:
         raise Refused("in-session", "Advances are bought between sessions.")
-    play.emit(Advanced(seat, command.advance, buy_advance(one.career(), command.advance)), PUBLIC)
+    play.emit(Advanced(seat, command.advance, buy_advance(play.state.career(seat), command.advance)), PUBLIC)
 
 
 def rest(play: Hunt, seat: int, command: c.Rest) -> None:
@@ -125,7 +128,7 @@ def rest(play: Hunt, seat: int, command: c.Rest) -> None:
 
 
 def rest_if_agreed(play: Hunt) -> None:
-    living = play.state.living
+    living = play.state.present
     if living and all(one.wants_rest for one in living):
         play.emit(e.Rested(), PUBLIC)
         clocks.slash(play, t.PRESSURE, 1, "rest")
@@ -176,12 +179,18 @@ def end_hunt(play: Hunt, seat: int, command: a.EndHunt) -> None:
         raise Refused("not-defeated", "An execution needs the execution tag filled in the anomaly's palace.")
     if command.ending not in possible:
         raise Refused("no-trauma-told", "Sparing the anomaly needs a trauma revealed to it.")
-    if command.bodies > (dead := sum(one.fate == "dead" for one in state.executioners)):
+    if command.bodies > (dead := len(state.fallen) + sum(one.fate == "dead" for one in state.executioners)):
         raise Refused("too-many-bodies", f"Only dead executioners leave bodies to recover: {dead}.")
     if state.in_session:
         end_session(play, seat, command)
+    elif play.rules.late_xp:
+        _reward_late(play, command)
     play.emit(e.HuntEnded(command.ending, command.bodies), PUBLIC)
-    _overflow_the_strained(play)
+    for one in state.living:
+        if one.strain >= one.strain_cap:
+            harm.overflow(play, one.seat)
+            if one.out:  # Nobody waits for her.
+                harm.face_overflow(play, one.seat, c.FaceOverflow(resist=True))
 
 
 def pay_if_decided(play: Hunt) -> None:

@@ -1,10 +1,13 @@
 """What the Admin writes and rolls in secret, and how she reveals it."""
 
+from msgspec import UNSET
+
 from domain.games.cain import admin_commands as a
 from domain.games.cain import terms as t
 from domain.games.cain.events import secrets as e
 from domain.games.cain.events.anomaly import Discovered
 from domain.games.cain.events.clocks import TagCleared, TimerSet
+from domain.games.cain.events.corrections import AnswerCorrected
 from domain.games.cain.rules import anomaly, checks, clocks
 from domain.games.cain.rules.checks import Hunt
 from domain.games.cain.state import Tag
@@ -38,6 +41,10 @@ def note(play: Hunt, seat: int, command: a.Note) -> None:
     play.emit(e.Noted(f"note-{play.state.secrets.last_id + 1}", command.text), only(seat))
 
 
+def own_note(play: Hunt, seat: int, command: a.Note) -> None:
+    play.emit(e.OwnNote(seat, command.text), only(seat))
+
+
 def roll_chance(play: Hunt, seat: int, command: a.FateRoll | a.RollD3) -> None:
     secret = command.secret
     if isinstance(command, a.FateRoll):
@@ -54,10 +61,12 @@ def reveal(play: Hunt, seat: int, command: a.Reveal) -> None:
     state, wanted = play.state, command.secret
     to = tuple(sorted({checks.executioner(state, other).seat for other in command.to}))
     audience, secrets = only(seat, *to) if to else PUBLIC, state.secrets
-    item = next((item for item in secrets.items if item.id == wanted), None)
+    item = secrets.item(wanted)
     if wanted.startswith(t.HIDDEN) and (tag := state.tag(wanted)):
         if to:
             play.emit(e.Revealed("tag", f"“{tag.name}”, at {tag.slashes} of {tag.length}.", to), audience)
+            if play.rules.tells_all:
+                play.emit(e.Shared(wanted, to), only(seat))
         else:
             _unhide(play, tag)
     elif wanted == "cat":
@@ -70,12 +79,16 @@ def reveal(play: Hunt, seat: int, command: a.Reveal) -> None:
             anomaly.publish_cat(play, secrets.cat, secrets.slashes)
     elif wanted in ANSWERS and not to:
         trauma = state.anomaly.traumas[ANSWERS[wanted] - 1]
-        if trauma.discovered:
+        if not trauma.discovered:
+            play.emit(Discovered(trauma.number, trauma.question, item.text if item else None), PUBLIC)
+        elif play.rules.corrections_clear and item and item.text != trauma.answer:
+            play.emit(AnswerCorrected(trauma.number, trauma.question, item.text), PUBLIC)
+        else:
             raise Refused("already-revealed", "That trauma has been discovered.")
-        play.emit(Discovered(trauma.number, trauma.question, item.text if item else None), PUBLIC)
     elif item:
         asked = f"“{state.anomaly.traumas[ANSWERS[wanted] - 1].question}” " if wanted in ANSWERS else ""
-        play.emit(e.Revealed(item.kind, asked + item.text, to), audience)
+        replaces = (play.rules.corrections_clear and item.kind == "palace") or UNSET
+        play.emit(e.Revealed(item.kind, asked + item.text, to, replaces=replaces), audience)
         play.emit(e.Shared(wanted, to), only(seat))
     else:
         raise Refused("no-such-secret", f"You hold no written secret “{wanted}”.")

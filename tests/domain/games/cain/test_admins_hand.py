@@ -22,7 +22,7 @@ WHY = {"reason": "Because"}
         ("investigation", 2, "declare", LOOK | {"move": "flee"}, "no-conflict"),
         ("investigation", 2, "defend", {"ally": 3}, "no-conflict"),
         ("investigation", 2, "tell_trauma", {"trauma": 1}, "not-confronted"),
-        ("investigation", 2, "set_sheet", {}, "hunt-begun"),
+        ("investigation", 2, "writing", {}, "hunt-begun"),
         ("investigation", 2, "advance", {"advance": {"kind": "scrip"}}, "in-session"),
         ("investigation", ADMIN, "tension_move", {}, "no-tension-move"),
         ("investigation", ADMIN, "clear_tag", {"tag": "pressure"}, "lasting-clock"),

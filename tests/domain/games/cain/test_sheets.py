@@ -56,7 +56,8 @@ def test_a_death_gives_the_others_pathos():
     hunt = given()
     hunt.impose("stress", amount=7)
     hunt.do(2, "face_death", defy=False)
-    assert (hunt.sheet().fate, hunt.sheet(3).pathos, hunt.actions(2)) == ("dead", 1, [])
+    assert (hunt.sheet().fate, hunt.sheet(3).pathos) == ("dead", 1)
+    assert [action.type for action in hunt.actions(2)] == ["cain.note", "cain.edit_sheet", "cain.dice"]
 
 
 def test_defying_death_heals_an_injury_and_overflows():

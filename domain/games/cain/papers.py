@@ -1,0 +1,37 @@
+"""The long texts of a hunt. A view goes with every command, so it leaves them out or cuts them short."""
+
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from domain.games.cain.pieces import Finding
+from domain.games.cain.state import State
+from domain.games.cain.view import SecretView, secret_view
+
+
+class Descriptions(Struct, frozen=True):
+    """What an executioner's abilities, powers and gear do, by their names."""
+
+    seat: int
+    descriptions: dict[str, str]
+
+
+class Papers(Struct, frozen=True):
+    """The long texts of a hunt that this viewer may read, whole and oldest first."""
+
+    sheets: list[Descriptions]
+    findings: Annotated[tuple[Finding, ...], Meta(description="The secrets revealed to all.")]
+    my_findings: Annotated[tuple[Finding, ...], Meta(description="Those revealed to this seat alone.")]
+    my_notes: Annotated[tuple[str, ...], Meta(description="An executioner's own notes.")]
+    older_notes: Annotated[list[SecretView], Meta(description="For the Admin: those that her view omits.")]
+
+
+def papers(state: State, seat: int) -> Papers:
+    secrets = state.secrets
+    return Papers(
+        [Descriptions(one.seat, state.descriptions.get(one.seat, {})) for one in state.executioners],
+        state.findings,
+        secrets.findings.get(seat, ()),
+        secrets.notes.get(seat, ()),
+        [secret_view(state, note) for note in secrets.filed] if seat and seat == state.admin else [],
+    )
