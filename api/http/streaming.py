@@ -16,7 +16,6 @@ from services.streams.following import Follower, Frame
 
 EVENT_STREAM = "text/event-stream"
 MAX_LISTENERS = 50_000
-_LARGE_CHUNK = 64 * 1024
 
 _HEADERS = {
     "content-type": f"{EVENT_STREAM}; charset=utf-8",
@@ -81,12 +80,6 @@ class EventStream(ASGIResponse):
                     while scope["method"] != "HEAD" and (frames := await anext(batches, None)) is not None:
                         chunk = b"".join(map(_framed, frames)) or b": heartbeat\n\n"
                         await send({"type": "http.response.body", "body": chunk, "more_body": True})
-                        if len(chunk) > _LARGE_CHUNK:
-                            # The server waits for a slow reader before it writes, not after.
-                            frames.clear()
-                            await send(
-                                {"type": "http.response.body", "body": (chunk := b""), "more_body": True}
-                            )
                         if scope["transport"].is_closing():
                             break
                 await send({"type": "http.response.body", "body": b"", "more_body": False})

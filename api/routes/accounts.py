@@ -27,6 +27,7 @@ from services.accounts.guards import managed_account
 from services.accounts.tokens import Scope, TokenInfo
 from services.app import App
 from services.campaigns.views import CampaignExport
+from services.maps.saved import ExportedMap
 
 EXPORTS_PER_MINUTE = 3
 _EXPORT_FILE = "vespers-export.json"
@@ -100,6 +101,7 @@ class AccountExport(Struct):
     tokens: list[TokenInfo]
     campaigns: list[CampaignExport]
     webhooks: list[hooks.Webhook]
+    maps: list[ExportedMap]
     tables: list[ExportedTable]
 
 

@@ -9,25 +9,32 @@ from infra.postgres.database import Connection, Database
 
 # The most events that one query reads. The longest are 48 KB, and Postgres builds each answer whole.
 STRETCH = 200
+# A feed's reader may be slow to take what is read for her, so that is bounded in bytes of text too.
+STRETCH_TEXT = 128 * 1024
 END = 2**31 - 1
 
 decode_entries = json.Decoder(list[Entry]).decode
 
 
-def entries_where(condition: str, stream: str = "$1") -> str:
-    return f"""
-    SELECT coalesce(json_agg(e ORDER BY version), '[]') FROM (
-        SELECT version, at, audience, public_n, private_n, type, seat, text, rolls, data
-        FROM events WHERE stream = {stream} AND {condition}
-    ) e"""
+def entries_where(condition: str, stream: str = "$1", most_text: str | None = None) -> str:
+    """With `most_text`, they stop once their sentences have that many bytes."""
+    rows = f"""SELECT version, at, audience, public_n, private_n, type, seat, text, rolls, data
+        FROM events WHERE stream = {stream} AND {condition}"""
+    if most_text:
+        rows = f"""SELECT * FROM (
+            SELECT *, sum(octet_length(text)) OVER (ORDER BY version) - octet_length(text) AS text_before
+            FROM ({rows}) chosen
+        ) weighed WHERE text_before < {most_text}"""
+    return f"SELECT coalesce(json_agg(e ORDER BY version), '[]') FROM ({rows}) e"
 
 
 _IN_FEED = "audience >> $2::integer & 1 = 1"
 _BETWEEN = entries_where("version BETWEEN $2 AND $3")
-_NEWEST = entries_where(f"{_IN_FEED} AND version <= $3 ORDER BY version DESC LIMIT $4")
+_NEWEST = entries_where(f"{_IN_FEED} AND version <= $3 ORDER BY version DESC LIMIT $4", most_text="$5")
 # No feed counts faster than the stream, so `version > after` skips nothing that is wanted.
 _AFTER = entries_where(
-    f"{_IN_FEED} AND version > $3 AND public_n + coalesce(private_n[$2], 0) > $3 ORDER BY version LIMIT $4"
+    f"{_IN_FEED} AND version > $3 AND public_n + coalesce(private_n[$2], 0) > $3 ORDER BY version LIMIT $4",
+    most_text="$5",
 )
 _NEWS = f"""
 SELECT id, known, latest,
@@ -57,12 +64,14 @@ async def entries_between(database: Database, stream: str, first: int, last: int
 
 
 async def newest_in_feed(database: Database, stream: str, feed: int, version: int, count: int) -> list[Entry]:
-    return decode_entries(await database.fetchval(_NEWEST, stream, feed, version, count))
+    """The last `count` up to `version` or, if they are long, the first few of those."""
+    return decode_entries(await database.fetchval(_NEWEST, stream, feed, version, count, STRETCH_TEXT))
 
 
 async def feed_after(database: Database, stream: str, feed: int, after: int, count: int) -> list[Entry]:
-    """A stretch at most."""
-    return decode_entries(await database.fetchval(_AFTER, stream, feed, after, min(count, STRETCH)))
+    """A stretch at most, and fewer if they are long."""
+    count = min(count, STRETCH)
+    return decode_entries(await database.fetchval(_AFTER, stream, feed, after, count, STRETCH_TEXT))
 
 
 class News(Struct, frozen=True):

@@ -19,6 +19,7 @@ from services.app import App
 from services.campaigns.merging import CampaignFeedEvent, Merge, Reader
 from services.campaigns.views import export_campaigns
 from services.errors import NotFound
+from services.maps.saved import her_maps
 from services.streams.cache import Head, if_installed
 from services.tables.feed import feed_of, read_page
 from services.tables.views import view_of
@@ -46,21 +47,22 @@ def account_view(row: AccountRow) -> Account:
     return Account(row.id, row.name, row.login, timestamp(row.created_at))
 
 
-# An object whose last field is an empty `events`, and the events that belong there.
-_WithEvents: TypeAlias = tuple[object, AsyncIterator[object]]
+# An object and, if its last field is an empty `events`, the events that belong there.
+_WithEvents: TypeAlias = tuple[object, AsyncIterator[object] | None]
 
 
 async def _as_list(items: AsyncIterator[_WithEvents]) -> AsyncIterator[bytes]:
-    """JSON, an event at a time."""
+    """JSON, an item or an event at a time."""
     separator = b""
     yield b"["
     async for item, events in items:
-        yield separator + json.encode(item).removesuffix(b"]}")
-        separator = b""
-        async for event in events:
-            yield separator + json.encode(event)
-            separator = b","
-        yield b"]}"
+        if events is None:
+            yield separator + json.encode(item)
+        else:
+            yield separator + json.encode(item).removesuffix(b"[]}")
+            async for piece in _as_list((event, None) async for event in events):
+                yield piece
+            yield b"}"
         separator = b","
     yield b"]"
 
@@ -93,9 +95,14 @@ async def _campaigns(app: App, player: str) -> AsyncIterator[_WithEvents]:
 
 
 async def in_pieces(app: App, grant: Grant, known: dict[str, object]) -> AsyncIterator[bytes]:
-    """One JSON object, with her campaigns and tables added, so that years of play need not fit in memory."""
+    """One JSON object, with her campaigns, maps and tables added, none of which need fit in memory."""
     yield json.encode(known).removesuffix(b"}")
-    for name, items in (b"campaigns", _campaigns(app, grant.player)), (b"tables", _tables(app, grant)):
+    lists: dict[bytes, AsyncIterator[_WithEvents]] = {
+        b"campaigns": _campaigns(app, grant.player),
+        b"maps": ((saved, None) async for saved in her_maps(app, grant)),
+        b"tables": _tables(app, grant),
+    }
+    for name, items in lists.items():
         yield b',"%s":' % name
         async for piece in _as_list(items):
             yield piece

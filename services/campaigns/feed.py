@@ -11,6 +11,7 @@ from services.campaigns.cursor import Cursor, read_cursor
 from services.campaigns.merging import CampaignFeedEvent, Merge, Reader
 from services.errors import NotFound
 from services.streams.following import STREAM_PAGE, Follower, Frame, LiveFeed, follow
+from services.streams.pacing import Pace
 from services.streams.resume_points import ResumePoints
 
 __all__ = [
@@ -22,6 +23,9 @@ __all__ = [
     "long_poll",
     "read_campaign",
 ]
+
+MANY_TABLES = 20
+STREAM_PAGE_TEXT = 32_000
 
 
 class CampaignEventPage(Struct, frozen=True):
@@ -100,6 +104,16 @@ class _CampaignFeed(LiveFeed):
         return Frame(await self._ids.id_of(cursor.own, cursor.tables), event)
 
     async def read(self, changed: dict[str, int]) -> list[Frame]:
+        if len(self._after.tables) <= MANY_TABLES:
+            return await self._read()
+        # Each read looks at every table, so a reader's streams take turns at it, and rest.
+        async with self._app.limits.turn("campaign feeds", self._reader.player):
+            pace = Pace()
+            frames = await self._read()
+            await pace.pause()
+            return frames
+
+    async def _read(self) -> list[Frame]:
         try:
             merge = await Merge.open(self._app, self._campaign_id, self._reader, self._after)
         except NotFound:
@@ -107,7 +121,12 @@ class _CampaignFeed(LiveFeed):
             return []
         # The client gets a resume point even if nothing happens.
         opening, self._has_begun = [] if self._has_begun else [await self._frame(self._after)], True
-        frames = [await self._frame(merge.cursor(), event) async for event in merge.events(STREAM_PAGE)]
+        frames, text = [], 0
+        async for event in merge.events(STREAM_PAGE):
+            frames.append(await self._frame(merge.cursor(), event))
+            if (text := text + len(event.text)) > STREAM_PAGE_TEXT:
+                break
         self._after = merge.cursor()
-        self.behind = _listen_to_tables(self._app, self._follower, merge) or len(frames) == STREAM_PAGE
+        is_full = len(frames) == STREAM_PAGE or text > STREAM_PAGE_TEXT
+        self.behind = _listen_to_tables(self._app, self._follower, merge) or is_full
         return opening + frames

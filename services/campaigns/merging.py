@@ -103,7 +103,7 @@ class _Source(Generic[S]):
 
     async def peek(self) -> Entry:
         if not self._ahead:
-            self._ahead.extend(await self._cache.page(self.head, self.feed, self.place.n, READ_AHEAD))
+            self._ahead.extend(await self._cache.next_few(self.head, self.feed, self.place.n, READ_AHEAD))
         return self._ahead[0]
 
     async def take(self) -> Entry:

@@ -213,21 +213,34 @@ class StreamCache(Generic[S]):
         assert state is not None
         return Head(stream, state, entries[-1])
 
-    async def page(self, head: Head[S], feed: int, after: int, limit: int) -> list[Entry]:
-        """Up to `limit` events of a feed that follow its event `after`, and none past `head`."""
+    async def next_few(self, head: Head[S], feed: int, after: int, limit: int) -> list[Entry]:
+        """As `page`, but it may stop early, after one query. It is empty only if nothing follows."""
         missing = head.position.n(feed) - after
         if missing <= 0:
             return []
         if recent := head.recent_after(feed, after, missing):
             return recent[:limit]
-        async with self._paging(head.id), self._pages:
+        async with self._pages:
             if missing <= min(limit, streams.STRETCH):
-                version = head.position.version
-                return await streams.newest_in_feed(self.database, head.id, feed, version, missing)
-            found, last = [], after + min(limit, missing)
-            for start in range(after, last, streams.STRETCH):
-                found += await streams.feed_after(self.database, head.id, feed, start, last - start)
-            return found
+                return await streams.newest_in_feed(
+                    self.database, head.id, feed, head.position.version, missing
+                )
+            return await streams.feed_after(self.database, head.id, feed, after, min(limit, missing))
+
+    async def page(self, head: Head[S], feed: int, after: int, limit: int) -> list[Entry]:
+        """The `limit` events of a feed that follow its event `after`, or all up to `head`."""
+        wanted = min(limit, head.position.n(feed) - after)
+        found = await self.next_few(head, feed, after, wanted)
+        if len(found) < wanted:
+            # A stream's long pages are put together one at a time, which bounds their memory.
+            async with self._paging(head.id):
+                pace = Pace()
+                while len(found) < wanted and (
+                    more := await self.next_few(head, feed, after + len(found), wanted - len(found))
+                ):
+                    found += more
+                    await pace.pause()
+        return found
 
 
 def _locks() -> Callable[[str], asyncio.Lock]:

@@ -104,7 +104,7 @@ class _AllTables(LiveFeed):
         after = after if feed_before == feed else 0
         places[table_id] = feed, after
         frames = []
-        for event in visible(await app.tables.page(head, feed, after, STREAM_PAGE), table_id, feed):
+        for event in visible(await app.tables.next_few(head, feed, after, STREAM_PAGE), table_id, feed):
             after = event.n
             places[table_id] = feed, after
             frames.append(await self._frame(event))

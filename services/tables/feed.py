@@ -120,7 +120,7 @@ class _TableFeed(LiveFeed):
         frames = []
         if self._after < last:
             events = visible(
-                await self._app.tables.page(head, feed, self._after, STREAM_PAGE), table_id, feed
+                await self._app.tables.next_few(head, feed, self._after, STREAM_PAGE), table_id, feed
             )
             self._after = events[-1].n
             frames = [Frame(str(event.n), event) for event in events]

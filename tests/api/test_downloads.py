@@ -10,6 +10,7 @@ from tests.support.accounts import done, mint
 from tests.support.campaigns import Member
 from tests.support.client import ok, play_out, seated_table
 from tests.support.greedy import connect, head_of, read_to_end
+from tests.support.in_process import within
 from tests.support.records import checked, not_passed
 
 MESSAGES = 450
@@ -30,6 +31,28 @@ def test_unread_downloads_take_little_memory_and_are_whole_when_read_at_last(dep
     assert b"content-length: %d\r\n" % len(record) in head
     assert len(record) > 48_000 * MESSAGES
     assert not_passed(checked(record)) == {}
+
+
+@pytest.mark.long
+def test_long_messages_come_in_whole_pages_and_small_batches(server):
+    owner = Member.found(server.url)
+    table = owner.lay()
+    owner.seat(table)
+    for _ in range(30):
+        owner.send(table, "table.say", text=greedy.LONG_MESSAGE)
+    path, count = f"/v1/tables/{table['id']}", owner.view(table)["cursor"]
+    whole = ok(owner.get(f"{path}/events"))["events"]
+    assert [event["n"] for event in whole] == list(range(1, count + 1))
+    assert ok(owner.get(f"{path}/events", after=2, limit=20))["events"] == whole[2:22]
+    assert ok(owner.get(f"{path}/receipt"))["public_n"] == count
+    for stream_path in (f"{path}/stream", "/v1/stream", f"{owner.path}/stream"):
+        with owner.stream(stream_path, close_after=0) as stream:
+            assert [event["n"] for _, event in stream if event["table"]] == list(range(1, count + 1))
+
+    async def batch(app):
+        return await app.tables.next_few(await app.tables.fresh(table["id"]), 0, 0, 100)
+
+    assert len(within(server, batch)) < 15
 
 
 @pytest.mark.long
@@ -66,5 +89,6 @@ def test_an_export_holds_her_own_feed_of_each_campaign_and_table(server):
     ada.do("say", text="Aloud")
     export = ok(ada.get("/v1/me/export"))
     assert [campaign["id"] for campaign in export["campaigns"]] == [second["id"], ada.campaign]
+    assert export["maps"] == []
     assert export["campaigns"][1]["events"] == ada.feed(play=False)
     assert [table["events"] for table in export["tables"]] == [ada.events(table) for table in tables]
