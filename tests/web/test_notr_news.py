@@ -134,9 +134,17 @@ def test_the_form_and_the_lobby_show_the_numbers_for_the_count_of_novices(server
     visitor.sees("The bots at this table are gentle.")
     assert visitor.page.locator(".notr-numbers").inner_text() == in_form
     table = {"id": visitor.page.url.split("/")[-1]}
-    for _ in range(3):
+    for _ in range(2):
         host.send(table, "table.add_bot", role="novice")
     visitor.sees("The rules for 3 novices")
     percent = host.view(table)["state"]["numbers_by_novices"][2]["sight_percent"]
     visitor.sees(f"{percent}% of the map")
     visitor.check("notr-lobby")
+
+
+def test_only_a_first_quick_game_has_gentle_bots_unless_she_asks(server, visit):
+    visitor = visit(player=Client.register(server.url))
+    visitor.click("Play novice with bots")
+    visitor.sees("The bots at this table are gentle.")
+    visitor.go("#/")
+    expect(visitor.page.get_by_label("Gentle bots")).not_to_be_checked()

@@ -3,8 +3,10 @@ import { takeSeat } from "../evidence/shares.js";
 import { button, form } from "../lib/actions.js";
 import { post } from "../lib/api.js";
 import { h } from "../lib/dom.js";
+import { tick } from "../lib/fields.js";
 import { catalogue, emblem } from "../lib/games.js";
 import { follow, serially } from "../lib/live.js";
+import { remember } from "../lib/memory.js";
 import { ensurePlayer, newcomerFields } from "../lib/newcomer.js";
 import { act } from "../lib/notices.js";
 import { loadOffers, offerList } from "../lib/offers.js";
@@ -21,11 +23,11 @@ function soloRoles({ roles }) {
   return roles.filter((mine) => roles.every((role) => role.has_bot || role.min <= Number(role === mine)));
 }
 
-/** @param {Api["GameInfo"]} game @param {Api["RoleInfo"]} mine */
-async function playWithBots(game, mine) {
+/** @param {Api["GameInfo"]} game @param {Api["RoleInfo"]} mine @param {Fields} options */
+async function playWithBots(game, mine, options) {
   await ensurePlayer();
   /** @type {View} */
-  const view = await post("/v1/tables", { game: game.id, notice_seconds: NOTICE.live });
+  const view = await post("/v1/tables", { game: game.id, notice_seconds: NOTICE.live, options });
   const { id } = view;
   await takeSeat(view, { role: mine.id });
   for (const role of game.roles.filter((role) => role.has_bot)) {
@@ -38,14 +40,17 @@ async function playWithBots(game, mine) {
   location.hash = `#/table/${id}`;
 }
 
-/** @param {Api["GameInfo"]} game */
-function gameCard(game) {
+/** @param {Api["GameInfo"]} game @param {boolean} isNew Whether she has no table of this game. */
+function gameCard(game, isNew) {
   const roles = soloRoles(game);
+  const offersGentle = /** @type {JsonSchema} */ (game.options).properties?.bots?.enum?.includes("gentle");
+  const bots = remember(`bots ${game.id}`, { gentle: isNew });
+  const options = offersGentle && bots.gentle ? { bots: "gentle" } : {};
   const quickStart = (/** @type {Api["RoleInfo"]} */ role) =>
     button(game.roles.length > 1 ? `Play ${role.id} with bots` : "Play with bots", {
       class: "primary",
       onclick: (/** @type {Fields} */ event) =>
-        event.target.form.reportValidity() && act(() => playWithBots(game, role)),
+        event.target.form.reportValidity() && act(() => playWithBots(game, role, options)),
     });
   return h(
     "article.game-card",
@@ -59,6 +64,8 @@ function gameCard(game) {
     h(
       "div.starts",
       roles.map(quickStart),
+      offersGentle &&
+        tick("Gentle bots, for a first game", bots.gentle, (gentle) => Object.assign(bots, { gentle })),
       h("a.button", { href: `#/new/${game.id}` }, "Set a table for friends"),
     ),
     h("p.summary", game.summary),
@@ -130,7 +137,10 @@ export async function open({ signal }) {
         {},
         newcomerFields(button("Go on")),
         tables.mine.length > 0 && h("h2.rule", "Begin another"),
-        h("div.game-cards", games.map(gameCard)),
+        h(
+          "div.game-cards",
+          games.map((game) => gameCard(game, !tables.mine.some((table) => table.game === game.id))),
+        ),
       ),
       section("Open tables", tables.open),
       tables.more && h("div", button("Show older tables", { onclick: showMore })),
