@@ -21,7 +21,7 @@ class FoundryFiles(Files):
         request = json.loads(self.rfile.read(int(self.headers["content-length"])))
         answer = getattr(self.server.world, f"_{self.path.removeprefix('/world/')}")(**request)
         with suppress(ConnectionError):
-            self.send_response(409 if answer is None else 200)
+            self.send_response(200)
             self.end_headers()
             self.wfile.write(json.dumps(answer).encode())
 

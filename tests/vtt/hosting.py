@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from pathlib import Path
 from urllib.parse import urlencode
 
@@ -78,7 +79,8 @@ class Guest(Visitor):
         spied = self.spied()
         assert {answer for frame in spied["frames"] for answer in frame["inside"]} == {"SecurityError"}
         text = json.dumps(spied, ensure_ascii=False)
-        assert not [mark for mark in ("vsp_", "pair_", "ticket=", "invite") if mark in text]
+        found = re.findall(r".{0,40}(?:vsp_|pair_|ticket=|invite).{0,40}", text)
+        assert not found, found
         assert not [event for event in secrets if json.dumps(event["text"], ensure_ascii=False)[1:-1] in text]
 
     def check(self, name):

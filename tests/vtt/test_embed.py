@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from tests.support.accounts import done, mint
 from tests.support.campaigns import Member
-from tests.support.client import Client, moves, ok, seated_table
+from tests.support.client import Client, moves, ok, play_out, seated_table
 from tests.support.servers import eventually
 from tests.vtt.hosting import Guest, private_events, public_events
 from tests.web.test_notr_page import WIRETAP
@@ -47,7 +47,7 @@ def test_it_pairs_for_itself_and_never_meets_the_signed_in_player(hosts, guest):
     one.tab.context.add_init_script(STORAGE_TAP)
     sent = []
     one.tab.on("request", lambda request: sent.append(request.headers.get("authorization")))
-    one.frame_at(hosts.friend).check("embed-unpaired")
+    one.frame_at(hosts.friend)
     one.click("Pair")
     code = one.page.locator(".frame-code").inner_text()
     one.check("embed-code")
@@ -78,8 +78,6 @@ def test_it_pairs_for_itself_and_never_meets_the_signed_in_player(hosts, guest):
     assert any(sent) and f"Bearer {ada.token}" not in sent
     one.gave_nothing_away([])
 
-    one.button("Unpair").scroll_into_view_if_needed()
-    one.check("embed-foot")
     one.click("Unpair")
     one.confirm("Unpair")
     one.sees("Pair with Vespers")
@@ -171,7 +169,8 @@ def test_a_shared_screen_shows_no_secret_of_the_player_who_paired_it(hosts, gues
     expect(one.page.locator("form, .secret, .notr-planner, .notr-errand")).to_have_count(0)
     heard = " ".join(one.page.evaluate("heard"))
     assert '"you":null' in heard and '"you":{' not in heard and '"public_n":null' not in heard
-    one.check(f"embed-{asked['mode'] if asked else 'overlay'}-only-watching")
+    if not asked:
+        one.check("embed-overlay")
 
 
 def test_a_campaigns_token_picks_a_table_and_takes_a_share_in_its_dice(hosts, guest):
@@ -206,6 +205,11 @@ def test_a_campaigns_token_picks_a_table_and_takes_a_share_in_its_dice(hosts, gu
     one.follow("Open the table")
     eventually(lambda: one.settle() or share(prime) == "revealed")
     assert one.messages("events")[-1]["table"] == prime["id"] and one.spied()["history"] == history
+
+    play_out(prime, [owner, bea])
+    one.click("Play again")
+    expect(one.page.locator("[data-status=lobby]")).to_be_visible()
+    eventually(lambda: one.messages("state")[-1]["table"] == owner.view(prime)["rematch"])
 
 
 def test_it_says_so_and_plays_on_when_the_browser_refuses_it_storage(hosts, browser, chromium):

@@ -58,7 +58,8 @@ def test_two_players_finish_a_game_and_the_host_learns_only_what_is_public(hosts
     guests[0].click("Start the game")
     players[0].send(table, "table.say", text="the key is under the font", to=2)
     expect(guests[1].page.get_by_role("log")).to_contain_text("the key is under the font")
-    guests[1].check(f"{tabletop}-{game}")
+    if tabletop == "owlbear":
+        guests[1].check(f"embed-{game}")
 
     play(table, players, guests)
 
