@@ -7,16 +7,23 @@ import threading
 import time
 import uuid
 from dataclasses import dataclass, field
+from functools import partial
 from urllib.parse import urlsplit
 
 import httpx
 
 from domain.games import GAMES
 from tests.support.client import Client, moves, ok
+from tests.support.servers import eventually
 
 PATIENCE_SECONDS = 180
 MOST_MOVES = 80
 BOMB = {"type": "cain.set_tag", "name": "Bomb", "length": 3, "every_seconds": 1, "between_sessions": True}
+
+
+def settled(view):
+    """An unattended table has paused itself, or its bomb has gone off."""
+    return view["status"] == "paused" or any(tag["slashes"] == 3 for tag in view["state"].get("tags", ()))
 
 
 @dataclass
@@ -147,11 +154,19 @@ class Clients:
             self.send(witness, players[roles.index("admin")], BOMB)
         return witness
 
+    def end_if_settled(self, witness):
+        if ends := settled(self.view(witness, witness.players[0])):
+            self.send(witness, witness.players[0], {"type": "table.abandon"})
+        return ends
+
     def play(self, game_id):
         """Table after table. Beside each, one is left to its deadlines and timers alone."""
+        left = []
         while not self.stopping.is_set():
+            # Ended as they settle, or a long run would gather their followers by the thousand.
+            left = [witness for witness in left if not self.end_if_settled(witness)]
             if self.unattended:
-                self.lay_table(GAMES[game_id], unattended=True)
+                left.append(self.lay_table(GAMES[game_id], unattended=True))
             witness = self.lay_table(GAMES[game_id], unattended=False)
             host = witness.players[0]
             for _ in range(MOST_MOVES):
@@ -165,3 +180,5 @@ class Clients:
                     self.send(witness, player, self.chance.choice([offered[0], self.chance.choice(offered)]))
                 time.sleep(1.1 if self.chance.random() < 0.02 else 0.02)
             self.send(witness, host, {"type": "table.abandon"})
+        for witness in left:
+            eventually(partial(self.end_if_settled, witness), 120)

@@ -21,11 +21,6 @@ SEED = int(os.environ.get("SEED", 1))
 OUR_ERROR = re.compile(r'"level":"error","logger":"(?!rq)')
 
 
-def settled(view):
-    """An unattended table has paused itself, or its bomb has gone off."""
-    return view["status"] == "paused" or any(tag["slashes"] == 3 for tag in view["state"].get("tags", ()))
-
-
 @pytest.fixture
 def nodes(tmp_path):
     with (
@@ -59,10 +54,6 @@ def test_nothing_is_lost_doubled_or_missed(nodes, tmp_path):
         clients.stopping.set()
     for lane in lanes:
         lane.join(240)
-    for witness in clients.witnesses:
-        if witness.unattended:
-            eventually(lambda witness=witness: settled(clients.view(witness, witness.players[0])), 120)
-            clients.send(witness, witness.players[0], {"type": "table.abandon"})
     eventually(lambda: not any(thread.is_alive() for thread in (*lanes, *clients.followers)))
     assert clients.failures == []
     totals = reckoning.reckon(nodes, clients.witnesses, tmp_path)
