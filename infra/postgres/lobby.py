@@ -130,10 +130,11 @@ async def search(database: Database, wanted: LobbyFilter) -> list[LobbyRow]:
     own = [f"m.player = {player}", _NOT_REMOVED, *(f"m.{condition}" for condition in ended)]
     if wanted.my_turn:
         own += ["m.ended_at IS NULL", "s.awaited >> m.seat & 1 = 1"]
-    branches = [branch("JOIN table_members m ON m.table_id = t.id", "m.created_at, m.table_id", own)]
     if wanted.offered:
         branches = [branch("", "t.created_at, t.id", [_OFFERED.format(player)])]
-    elif not (wanted.mine or wanted.my_turn):
+    else:
+        branches = [branch("JOIN table_members m ON m.table_id = t.id", "m.created_at, m.table_id", own)]
+    if not (wanted.mine or wanted.my_turn or wanted.offered):
         branches.append(
             branch("", "t.created_at, t.id", ["true" if wanted.insider else "t.visibility = 'public'"])
         )

@@ -35,6 +35,7 @@ def test_an_offered_seat_is_in_neither_her_list_nor_her_stream_until_she_accepts
     ada.send(table, "table.say", text="Buy our candles")
     assert (listed(heir, mine=True), streamed(heir)) == ([], [])
     assert listed(heir, offered=True) == [table["id"]]
+    assert listed(heir, offered=True, cursor="0-0") == []
     heir.send(table, "table.decline", key="no")
     heir.send(table, "table.decline", key="no")
     assert listed(heir, offered=True) == []

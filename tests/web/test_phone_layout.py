@@ -98,6 +98,16 @@ def test_her_dice_and_the_ending_are_in_sight_wherever_she_has_scrolled(server, 
     in_sight(visitor.page.locator(".status-bar").get_by_text(ending))
 
 
+def test_a_vote_that_she_must_answer_shows_while_the_chat_covers_the_game(server, visit):
+    table, (host, guest) = seated_table(server.url, notice_seconds=600)
+    visitor = visit(f"#/table/{table['id']}", player=host, phone=True)
+    visitor.page.set_viewport_size(FRAME)
+    tap(visitor, "Chat")
+    guest.send(table, "table.abandon")
+    tap(visitor, "A vote")
+    in_sight(visitor.button("Refuse"))
+
+
 def test_long_unbroken_text_scrolls_no_page_sideways(server, visit):
     owner = Member.found(server.url)
     owner.post("/v1/me/name", {"name": UNBROKEN})

@@ -6,10 +6,10 @@ import { h } from "../lib/dom.js";
 import { catalogue, emblem } from "../lib/games.js";
 import { loadAddress } from "../lib/sharing.js";
 import { absences } from "../table/absence.js";
-import { dock, raisedPane } from "../table/dock.js";
+import { callTo, dock, raisedPane } from "../table/dock.js";
 import { gathering, joining } from "../table/gathering.js";
 import { menu, mustAnswerVote, PRESSING, votes } from "../table/managing.js";
-import { isMyTurn, ownNotice, seatList, statusBar } from "../table/seats.js";
+import { seatList, statusBar } from "../table/seats.js";
 import { rematch } from "../table/sitting.js";
 import { openTable } from "../table/store.js";
 import { story } from "../table/story.js";
@@ -17,11 +17,7 @@ import { story } from "../table/story.js";
 /** @param {Page} page */
 export async function open({ args, query, signal, title }) {
   const retitle = (/** @type {View} */ view) => {
-    const call = ownNotice(view)
-      ? "Still there?"
-      : mustAnswerVote(view)
-        ? "A vote"
-        : isMyTurn(view) && "Your turn";
+    const call = callTo(view);
     title(call ? `${call} · ${view.name}` : view.name);
   };
   const [games, { game, sit, witness, current }] = await Promise.all([

@@ -3,7 +3,8 @@
 import { dice } from "../lib/dice.js";
 import { h, redraw } from "../lib/dom.js";
 import { remember } from "../lib/memory.js";
-import { isMyTurn } from "./seats.js";
+import { mustAnswerVote } from "./managing.js";
+import { isMyTurn, ownNotice } from "./seats.js";
 import { isChat, markRead, unread } from "./unread.js";
 
 // The width at which styles/table.css has one column.
@@ -16,6 +17,12 @@ const ROUTINE = /^table\.(share_|spectator_|invite_)/;
 /** @typedef {"story" | "chat"} Pane */
 
 const state = () => remember("dock", { raised: /** @type {Pane | null} */ (null) });
+
+/** What the table wants of her most, in a word or two. @param {View} view */
+export function callTo(view) {
+  if (ownNotice(view)) return "Still there?";
+  return mustAnswerVote(view) ? "A vote" : isMyTurn(view) && "Your turn";
+}
 
 /** What covers the game, if anything. */
 export const raisedPane = () => (narrow.matches ? state().raised : null);
@@ -89,7 +96,8 @@ export function dock(table) {
   if (raised === "chat") markRead(table);
   const waiting = unread(table);
   if (!narrow.matches) return null;
-  const myTurn = isMyTurn(table.view);
+  // A notice or a vote is answered in the status bar, which stays in view unless a pane covers it.
+  const call = callTo(table.view);
   const whispered = waiting.some((event) => event.public_n === null);
   const tab = (/** @type {Pane} */ pane, /** @type {Child} */ label) =>
     h(
@@ -110,8 +118,8 @@ export function dock(table) {
       "div.tabs",
       h(
         "button",
-        { type: "button", class: { primary: myTurn }, onclick: () => raise(null, showDecision) },
-        myTurn ? "Your turn" : "Game",
+        { type: "button", class: { primary: call }, onclick: () => raise(null, showDecision) },
+        call || "Game",
       ),
       tab("story", "Story"),
       tab("chat", [
