@@ -23,10 +23,12 @@ BODY_SECONDS = 30
 BODY_BYTES_PER_SECOND = 16 * 1024
 
 IDLE_BYTES = 48 * 2**20
-TRANSFER_BYTES = 100 * 2**20
+TRANSFER_BYTES = 80 * 2**20
 # What a connection and a waiting request take, besides their own bytes.
 _CONNECTION_WEIGHT = 8 * 1024
 _REQUEST_WEIGHT = 32 * 1024
+# A route that takes a larger body writes it to a file as it comes.
+_LARGEST_IN_MEMORY = 2**20
 
 
 class Waiting:
@@ -110,7 +112,7 @@ class Connection(HttpToolsProtocol):
         elif cycle is None or cycle.response_complete:
             room, weight = waiting.idle, waiting.idle_weight + min(weight, 2 * MAX_HEAD)
         elif cycle.more_body and not self.pipeline:
-            room, weight = waiting.transfers, waiting.transfer_weight + weight
+            room, weight = waiting.transfers, waiting.transfer_weight + min(weight, _LARGEST_IN_MEMORY)
         else:
             room = None
         if room is not self._room:

@@ -18,6 +18,7 @@ MILESTONES = (_STARTED, *ENDINGS, *_SEATINGS)
 
 
 class Milestone(Struct, frozen=True):
+    version: int
     type: str
     seat: int | None
     player: str | None

@@ -4,11 +4,11 @@ from collections import OrderedDict
 from typing import Any
 from weakref import WeakValueDictionary
 
-_caches: WeakValueDictionary[int, OrderedDict[str, Any]] = WeakValueDictionary()
+_caches: WeakValueDictionary[int, OrderedDict[Any, Any]] = WeakValueDictionary()
 
 
-def cache_of_events() -> OrderedDict[str, Any]:
-    cache: OrderedDict[str, Any] = OrderedDict()
+def cache_of_events() -> OrderedDict[Any, Any]:
+    cache: OrderedDict[Any, Any] = OrderedDict()
     _caches[id(cache)] = cache
     return cache
 

@@ -8,6 +8,7 @@ from domain.audit.statistics import Faces
 from domain.table.state import Table
 from infra.postgres.database import Connection, Database
 from infra.postgres.lobby import LobbyRow, decode_rows
+from infra.postgres.replays import ROLLS_PER_QUERY
 
 ABANDONED = "abandoned"
 
@@ -31,18 +32,26 @@ class MatchFilter(Struct, frozen=True, kw_only=True):
     before: tuple[int, str] | None = None
 
 
+async def _milestones(connection: Connection, table_id: str) -> list[Milestone]:
+    milestones: list[Milestone] = []
+    while True:
+        found = await connection.fetchval(
+            """SELECT coalesce(json_agg(e ORDER BY version), '[]') FROM (
+                SELECT version, type, seat, audience, rolls,
+                       CASE WHEN type = ANY($2) THEN data ->> 'player' END AS player
+                FROM events WHERE stream = $1 AND version > $3 AND (type = ANY($2) OR rolls::text <> '[]')
+                ORDER BY version LIMIT $4
+            ) e""",
+            *(table_id, MILESTONES, milestones[-1].version if milestones else 0, ROLLS_PER_QUERY),
+        )
+        milestones += (more := _decode_milestones(found))
+        if len(more) < ROLLS_PER_QUERY:
+            return milestones
+
+
 async def project(connection: Connection, table_id: str, table: Table) -> None:
     """For an ended table, whose events this connection can already read."""
-    found = await connection.fetchval(
-        """SELECT json_agg(e ORDER BY version) FROM (
-            SELECT version, type, seat, audience, rolls,
-                   CASE WHEN type = ANY($2) THEN data ->> 'player' END AS player
-            FROM events WHERE stream = $1 AND (type = ANY($2) OR rolls::text <> '[]')
-        ) e""",
-        table_id,
-        MILESTONES,
-    )
-    played = participation(_decode_milestones(found))
+    played = participation(await _milestones(connection, table_id))
     setup, outcome = table.setup, table.outcome
     winners = outcome.winners if outcome else ()
     won = {"": bool(winners)} | {player: seat in winners for player, seat in played.final_seats.items()}

@@ -156,6 +156,18 @@ def test_what_does_not_arrive_in_time_is_given_up(monkeypatch, sent, seconds, re
     with_bare_server(use)
 
 
+def test_large_uploads_do_not_push_each_other_out(monkeypatch):
+    async def use(waiting, opened):
+        body = b"x" * 4 * 2**20
+        for _ in range(2):
+            await opened(head_of("POST", "/0", body=body) + body[1:])
+        await asyncio.sleep(0.2)
+        assert len(waiting.transfers.occupants()) == 2
+
+    monkeypatch.setattr(connections, "TRANSFER_BYTES", 3 * 2**20)
+    with_bare_server(use)
+
+
 def test_unread_replies_past_their_room_lose_the_oldest(monkeypatch):
     async def use(waiting, opened):
         readers = [await opened(head_of("GET", f"/{size}", Connection="close")) for _ in range(3)]
