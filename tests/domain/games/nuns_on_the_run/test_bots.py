@@ -33,7 +33,7 @@ def test_a_host_can_ask_for_bots_that_are_gentle_on_either_side():
 @pytest.mark.long
 @pytest.mark.parametrize("count", [1, 2, 6])
 def test_the_sizes_furthest_from_the_middle_are_fair(count):
-    """A coarse guard, which version 1's numbers fail at each of these. `vespers balance` is the measure."""
+    """A coarse guard against a change that upsets the balance. `vespers balance` is the measure."""
     tally = simulate(Options(), count, 200, POLICIES["bot"], POLICIES["bot"], random.Random(0))
     assert 0.4 <= tally.guard_wins / tally.games <= 0.62
 
