@@ -40,6 +40,10 @@ class TableNumbers(Struct, frozen=True):
             return 7
         return self.run_noise if pace == "run" else self.walk_noise if pace == "walk" else self.sneak_noise
 
+    def sight_after(self, ran: bool) -> int:
+        """A guard's percent of the map's sight range."""
+        return self.sight_percent * self.run_sight_percent // 100 if ran else self.sight_percent
+
     def carry(self, pace: Pace) -> int:
         return self.run_carry if pace == "run" else 0
 

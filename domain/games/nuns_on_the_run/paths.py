@@ -10,8 +10,7 @@ from domain.kernel.refusal import Refused
 
 
 def sight(board: Board, numbers: TableNumbers, space: int, ran: bool) -> frozenset[int]:
-    percent = numbers.sight_percent
-    return board.sight(space, percent * numbers.run_sight_percent // 100 if ran else percent)
+    return board.sight(space, numbers.sight_after(ran))
 
 
 def checked_steps(board: Board, start: int, path: Path) -> Iterator[tuple[str, int]]:

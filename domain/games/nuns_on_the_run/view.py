@@ -81,9 +81,10 @@ class View(Struct, frozen=True):
     ]
 
 
-def view(state: State, seat: int) -> View:
+def view(state: State, seat: int, *, warns: bool = True) -> View:
+    """Bots weigh the threats for themselves, so a simulation saves time by leaving them empty."""
     board = state.board
-    guards_next = state.phase == "novices" and (state.turn, state.part) != (1, 1)
+    guards_next = warns and state.phase == "novices" and (state.turn, state.part) != (1, 1)
     threats = threatened(board, state.numbers, state.guards, state.used_cards) if guards_next else ((), ())
     return View(
         state.turn,

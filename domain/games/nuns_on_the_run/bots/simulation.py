@@ -70,7 +70,8 @@ def play_game(options: Options, count: int, novices: Policy, guards: Policy, cha
     while waiting := GAME.awaited(play.state):
         seat = min(waiting)
         policy = novices if seat <= count else guards
-        GAME.decide(play, seat, policy(view(play.state, seat), Viewer(seat, roles[seat]), options, chance))
+        seen = view(play.state, seat, warns=False)
+        GAME.decide(play, seat, policy(seen, Viewer(seat, roles[seat]), options, chance))
     return play.state
 
 
