@@ -1,5 +1,6 @@
 """Bringing a map to even odds with bot games: by the wishes, the sight range and a runner's noise."""
 
+from bisect import bisect_left
 from collections import defaultdict
 from itertools import combinations, cycle
 from math import log, sqrt
@@ -18,7 +19,7 @@ from domain.games.nuns_on_the_run.numbers import DEFAULTS, MapNumbers
 from domain.games.nuns_on_the_run.terms import MOST_NOVICES
 
 NOVICES = 4
-MOST_GAMES = 2000
+MOST_GAMES = 3000
 
 # How many steps the guards see against four novices. Each brings new spaces of a square grid into view.
 _SIGHTS = (1, 1.42, 2, 2.24, 2.83, 3.17, 4, 4.48, 5.1, 6)
@@ -34,6 +35,8 @@ _ENOUGH_GAMES = 480
 _GUARD_WINS = 0.47
 # How many times as often as another a wish may win.
 _UNEVEN = 2.2
+# With enough games, the least that a wish may win, as a share of the average.
+_WEAK = 0.68
 
 
 def _error(tally: Tally) -> float:
@@ -63,7 +66,8 @@ class Tuner:
         self._sights = sorted({min(MAX_SIGHT, round(step * sight + 0.02, 2)) for sight in _SIGHTS})
         while len(self._sights) > 1 and faults(replace(map, sight_range=self._sights[-1])):
             del self._sights[max(1, len(self._sights) - 3) :]
-        self._rung = min(_FIRST_SIGHT, len(self._sights) - 1)
+        first = _FIRST_SIGHT if new_wishes else bisect_left(self._sights, map.sight_range)
+        self._rung = min(first, len(self._sights) - 1)
         self._carry = self._last_way = 0
         self._sight_found = False
         self._tallies: dict[Map, Tally] = {}
@@ -191,7 +195,7 @@ class Tuner:
             error, ranked = _error(tally), self._ranked()
             low, high = self._strength(ranked[0]), self._strength(ranked[-1])
             lopsided = abs(error) > 0.04 + 0.5 / sqrt(tally.games)
-            uneven = high / low > _UNEVEN
+            uneven = high / low > _UNEVEN or (low < _WEAK and tally.games > 2 * _ROUND)
             if not lopsided and not uneven and tally.games >= _ENOUGH_GAMES:
                 return self._map, balance_of(self._map, NOVICES, tally)
             # At the very end, too few games are left to judge a change by.

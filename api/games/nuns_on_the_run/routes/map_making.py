@@ -115,7 +115,7 @@ async def start_map_job(app: Services, grant: Caller, params: Query[JobOptions],
     """Have bots furnish, tune or test a map
 
     `furnish` lays spaces if there are none, places cells, the guards' start, wishes and patrols, and tunes.
-    `tune` evens the odds of a playable map by its sight range, and by moving keys and items a little.
+    `tune` evens the odds of a playable map by sight and noise, and by moving keys and items a little.
     `test` only plays games. A worker does the job, in up to half a minute of processor time.
     """
     app.limits.count("map jobs", grant.player, JOBS_PER_MINUTE, 60)

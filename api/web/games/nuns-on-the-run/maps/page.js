@@ -79,12 +79,12 @@ function balancePanel(version, playable, test) {
     h("div.row", job("Even the odds", "tune"), job("Furnish afresh", "furnish", true)),
     h(
       "p.hint",
-      "Evening the odds sets how far the guards see, and may move keys and wishes a little. ",
+      "Evening the odds sets how far the guards see and hear, and may move keys and wishes a little. ",
       "Furnishing keeps your spaces, steps and rooms, and places all else anew.",
     ),
     h(
       "div.field",
-      h("label", { for: "sight" }, "Squares that the guards can see"),
+      h("label", { for: "sight" }, "Sight range, in squares"),
       settled(
         { id: "sight", type: "number", min: 0, max: 20, step: "any" },
         map.sight_range,
@@ -93,6 +93,7 @@ function balancePanel(version, playable, test) {
           sight_range: Number(text),
         }),
       ),
+      h("p.hint", "The guards see a share of it, which follows the count of novices."),
     ),
     h("h3", "She wishes for…"),
     h("ul", map.wishes.map(wish)),
@@ -119,6 +120,7 @@ export async function open({ query, title }) {
     const { now } = draft();
     const chart = now && wholeChart(now.map);
     const faults = now ? faultsOf(now.map) : undefined;
+    const shelf = shelfPanel(place, campaigns);
     const playable = faults?.length === 0;
     return h(
       "div.stack",
@@ -138,7 +140,7 @@ export async function open({ query, title }) {
       h(
         "div",
         { class: now ? "with-aside" : "stack" },
-        now && h("div.stack", chart && editor(chart, now.map, faults), verdict(now.map, faults, show)),
+        now && h("div.stack", chart && editor(chart, now.map, faults), verdict(now.map, faults, show), shelf),
         h(
           "div.stack",
           newcomerFields(),
@@ -152,7 +154,7 @@ export async function open({ query, title }) {
             ),
             balancePanel(now, playable, test),
           ],
-          shelfPanel(place, campaigns),
+          !now && shelf,
         ),
       ),
     );
