@@ -79,7 +79,7 @@ class Guest(Visitor):
         spied = self.spied()
         assert {answer for frame in spied["frames"] for answer in frame["inside"]} == {"SecurityError"}
         text = json.dumps(spied, ensure_ascii=False)
-        found = re.findall(r".{0,40}(?:vsp_|pair_|ticket=|invite).{0,40}", text)
+        found = re.findall(r".{0,40}(?:vsp_|pair_|ticket=|invite\b).{0,40}", text)
         assert not found, found
         assert not [event for event in secrets if json.dumps(event["text"], ensure_ascii=False)[1:-1] in text]
 

@@ -78,3 +78,4 @@ def test_two_players_finish_a_game_and_the_host_learns_only_what_is_public(hosts
         else:
             assert guest.messages("events") == []
         guest.gave_nothing_away(secrets)
+        assert table["invite"] not in str(guest.spied())
