@@ -46,6 +46,8 @@ declare global {
     prepare(view: View, invite?: string): Promise<void>;
     /** Fields of the new table form, which write into `options`. */
     optionFields(options: Fields, info: Api["GameInfo"]): Child;
+    /** The roles in which she could take a new seat, though the game has started. */
+    lateRoles(table: Table): string[];
     /** Further fields for sitting down, which write into `seat`, the request's body. */
     seatFields(seat: Fields, table: Table): Child;
     /** Fields for a campaign's new character, which write into `draft.sheet`. */

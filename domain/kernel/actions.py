@@ -1,8 +1,9 @@
 from fractions import Fraction
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Annotated, Any
 
 from msgspec import Meta, Raw, Struct, json
+from msgspec.structs import fields
 
 from domain.kernel.clock import Timestamp
 from domain.kernel.messages import Command, type_of
@@ -31,7 +32,11 @@ class Action(Struct, frozen=True, omit_defaults=True, dict=True):
     ]
     deadline: Timestamp | None
     choices: Annotated[
-        dict[str, Any], Meta(description="Each changeable field, with a JSON Schema of its legal values.")
+        dict[str, Any],
+        Meta(
+            description="Each changeable field, with a JSON Schema of its legal values. "
+            "Where `command` leaves one out, its `default` applies, if it has one."
+        ),
     ]
     odds: Odds | None = None
     warning: Annotated[str | None, Meta(description="A consequence to show before sending.")] = None
@@ -51,6 +56,15 @@ class Action(Struct, frozen=True, omit_defaults=True, dict=True):
         return whole[:cut] + b',"ask":', whole[cut + len('},"deadline":null') :]
 
 
+@cache
+def _defaults(kind: type) -> tuple[tuple[str, Any], ...]:
+    """Those that a form must be told, since a command's JSON leaves out a field that is at its default."""
+    found = ((field.name, field.default) for field in fields(kind))
+    return tuple(
+        (name, value) for name, value in found if isinstance(value, str | int) and value is not False
+    )
+
+
 def offer(
     label: str,
     command: Command,
@@ -61,6 +75,9 @@ def offer(
     help: object = None,
 ) -> Action:
     """The table fills in `ask` and the deadline, so a game may cache what this returns."""
+    for name, default in _defaults(type(command)):
+        if choices and name in choices and getattr(command, name) == default:
+            choices = {**choices, name: {**choices[name], "default": default}}
     return Action(type_of(command), label, command, None, choices or {}, odds, warning, help)
 
 

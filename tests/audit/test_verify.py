@@ -83,8 +83,8 @@ def test_a_closed_record_cannot_tell_of_other_dice_than_it_rolled():
 
 def test_every_event_that_rolls_in_public_at_a_hunt_checks_its_own_dice():
     checking = {event for event in GAMES["cain"].events if event.shows_truly is not Event.shows_truly}
-    # One event rolls both the action and its risk, and another both fate and d3s.
-    assert len(checking) == len(GAMES["cain"].public_dice) - 2
+    # One event rolls both the action and its risk, another both fate and d3s, and a third both plain dice.
+    assert len(checking) == len(GAMES["cain"].public_dice) - 3
 
 
 @pytest.mark.parametrize("lie", ["a success more", "dice without a roll"])

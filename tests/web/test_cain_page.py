@@ -1,6 +1,7 @@
 import re
 
 import pytest
+from msgspec import structs
 from playwright.sync_api import expect
 
 from domain.games import GAMES
@@ -268,7 +269,9 @@ def test_a_campaigns_character_is_chosen_from_its_roster(server, visit):
 def gist(command):
     """What tells one offer from another of its type."""
     names = ("type", "roll", "agree", "agony", "defy", "resist", "on", "do", "hidden", "kind", "move")
-    return tuple(command.get(name) for name in names)
+    kinds = [kind for kind in GAMES["cain"].commands if type_of(kind) == command["type"]]
+    defaults = {field.name: field.default for kind in kinds for field in structs.fields(kind)}
+    return tuple(command.get(name, defaults.get(name)) for name in names)
 
 
 # A hunt in which every command comes to be offered: seat, command, fields and the dice that fall.
@@ -288,11 +291,16 @@ EVENTFUL = [
     (1, "end_session", {}),
     (1, "begin_session", {}),
     (1, "correct", {"seat": 2, "track": "pathos", "value": 2, "reason": "Why not"}),
+    (1, "correct", {"seat": 2, "track": "scrip", "value": 2, "reason": "Why not"}),
+    (1, "sit_out", {"seat": 3}),
+    (3, "sit_out", {"out": False}),
     (1, "prepare", {"cat": 3}),
     (1, "reveal", {"secret": "answer-1"}),
     (1, "scene", {"kind": "execution", "palace": True}),
     (2, "declare", {"intent": "Strike", "skill": "force", "tag": "execution", "power": "burst", "team": [3]}),
     (3, "join", {}),
+    (3, "aid", {}),
+    (3, "withdraw_aid", {}),
     (1, "judge", {"bargain": "less_hard", "difficulty": "hard"}),
     (2, "roll", {}, 1, 1, 6),
     (1, "react", {"kind": "threat"}),

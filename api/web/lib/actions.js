@@ -16,6 +16,12 @@ export const offered = (view, ...types) => view.actions.filter((action) => types
 /** @param {Action} action */
 export const hasChoices = (action) => Object.keys(action.choices).length > 0;
 
+/** The command with the defaults that it leaves out, which a form must show. @param {Action} action @returns {Fields} */
+export function spelledOut({ command, choices }) {
+  const defaults = Object.entries(choices).filter(([, schema]) => schema.default !== undefined);
+  return { ...Object.fromEntries(defaults.map(([name, schema]) => [name, schema.default])), ...command };
+}
+
 /**
  * The action with its choice `name` settled as `value`, or nothing if that is not on offer.
  * @param {Action} action @param {string} name @param {unknown} value @returns {Action[]}
@@ -83,10 +89,11 @@ export function actionForm(
 ) {
   /** @type {Fields} */
   const edits = remember(key, {});
-  const command = { ...action.command, ...edits };
+  const start = spelledOut(action);
+  const command = { ...start, ...edits };
   const fields = Object.entries(action.choices).map(([name, schema]) => {
     const { sample } = schema;
-    const required = !sample && (action.command[name] ?? null) !== null;
+    const required = !sample && (start[name] ?? null) !== null;
     const value = sample ? edits[name] : command[name];
     if (sample) command[name] ??= sample;
     const more = { id: `${key} ${name}`, value, required, placeholder: sample, people: sender.people };
@@ -94,7 +101,7 @@ export function actionForm(
   });
   // The odds are those of the command as offered. Free text does not change them, but other choices may.
   const asOffered = Object.keys(edits).every(
-    (name) => action.choices[name]?.maxLength || same(edits[name], action.command[name]),
+    (name) => action.choices[name]?.maxLength || same(edits[name], start[name]),
   );
   const submit = async () => {
     if (!(await sender.send(command))) return;

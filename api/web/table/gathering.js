@@ -34,10 +34,12 @@ export function inviteLink(view, id) {
 export function joining(table, info, game, sit) {
   const { view } = table;
   const watching = view.spectators.some((person) => person.id === session.player?.id);
-  const free = view.status === "lobby" ? info.roles.filter((role) => seated(view, role) < role.max) : [];
+  const late = view.status === "lobby" ? undefined : game.lateRoles(table);
+  const free = info.roles.filter((role) => (late ? late.includes(role.id) : seated(view, role) < role.max));
   const roles = free.map((role) => ({ const: role.id, title: humane(role.id) }));
-  if (!watching) roles.push({ const: "spectator", title: "Just watch" });
-  if (onlyWatching() || view.you || view.outcome || view.status === "abandoned") return null;
+  if (!watching && !view.you) roles.push({ const: "spectator", title: "Just watch" });
+  if (onlyWatching() || (view.you && !late?.length) || view.outcome || view.status === "abandoned")
+    return null;
   // A seat that is waiting for her has its button in the status bar.
   if (!free.length && offered(view, "table.take_seat").length) return null;
   const full = view.status === "lobby" && !free.length && h("p.callout", FULL);
@@ -55,7 +57,7 @@ export function joining(table, info, game, sit) {
   };
   return h(
     "section.panel.lit.stack",
-    h("h2", free.length ? "Take a seat" : "Pull up a pew"),
+    h("h2", view.you ? "Bring another character" : free.length ? "Take a seat" : "Pull up a pew"),
     full,
     form(
       () => sit(playing ? seat : { role: seat.role }),

@@ -26,3 +26,5 @@ export async function prepare() {}
 export const optionFields = (options, info) => fieldsOf(info.options, options, "options");
 
 export const seatFields = () => null;
+
+export const lateRoles = () => [];

@@ -6,6 +6,7 @@ import { listed } from "../../lib/words.js";
 import { buttons, offerButton } from "./forms.js";
 import { adjusted, latest } from "./hunt.js";
 import { badge, lock, secretBadge, secretBand } from "./marks.js";
+import { whole } from "./papers.js";
 import { PRESENCES, SECRET_KINDS } from "./words.js";
 import { describing, preparing } from "./writing.js";
 
@@ -57,7 +58,11 @@ export function anomalyFile(hunt) {
       ),
       h("p.cain-stamp", `CAT ${cat ?? "?"}`),
     ),
-    h("ul.cain-entries", anomaly.traumas.map(traumaLine), findings.map(findingLine)),
+    h(
+      "ul.cain-entries",
+      anomaly.traumas.map(traumaLine),
+      findings.map((one) => findingLine(whole(hunt.papers, one))),
+    ),
     h(
       "div.row.cain-small",
       writeButton(hunt, "describe_anomaly", describing, false),
@@ -67,24 +72,34 @@ export function anomalyFile(hunt) {
 }
 
 /** What the Admin has told this seat and not the table. @param {Hunt} hunt */
-export function confidences({ state }) {
+export function confidences({ state, papers }) {
   return (
     state.my_findings.length > 0 &&
     h(
       "section.cain-hidden",
       { "aria-label": "Told to you in secret" },
       secretBand("Told to you, not to the table"),
-      h("ul.cain-entries.cain-inset", state.my_findings.map(findingLine)),
+      h(
+        "ul.cain-entries.cain-inset",
+        state.my_findings.map((one) => findingLine(whole(papers, one))),
+      ),
     )
   );
 }
 
-/** @typedef {{id: string, name: string, text: string, public?: boolean, known_to?: number[]}} Held */
+/** @typedef {{id: string, name: string, text: string, public?: boolean, known_to?: number[], outdated?: boolean}} Held */
 
-/** @param {Hunt} hunt @param {Held} held */
-function secretLine(hunt, { id, name, text, public: open, known_to: told = [] }) {
+/** @param {Hunt} hunt @param {Held} held @param {boolean} [older] It is too old for the offer to list. */
+function secretLine(hunt, { id, name, text, public: open, known_to: told = [], outdated }, older) {
   const lead = h("div.cain-hidden", secretBand(name), h("p.cain-inset.cain-typed", text));
-  const offers = adjusted(hunt.about("secret", id, "reveal"), { label: `Reveal: ${name}` });
+  const offers = adjusted(older && !open ? hunt.take("reveal") : hunt.about("secret", id, "reveal"), {
+    label: `Reveal: ${name}`,
+    fixed: { secret: id },
+  });
+  const mending = adjusted(hunt.about("of", id, "correct_name"), {
+    label: `Correct: ${name}`,
+    preset: { text },
+  });
   return h(
     "li.cain-held-secret",
     { key: id },
@@ -95,30 +110,51 @@ function secretLine(hunt, { id, name, text, public: open, known_to: told = [] })
       open
         ? badge("Revealed to all", "good")
         : told.length > 0 && secretBadge(`Told to ${listed(told.map(hunt.table.name))}`),
+      outdated && !open && badge("The table has your earlier words", "bad"),
     ),
     h(
-      "div.cain-small",
+      "div.stack.cain-small",
       offers.map((offer) => offerButton(hunt, offer, { text: "Reveal", lead })),
+      mending.map((offer) => offerButton(hunt, offer, { text: "Correct", class: "quiet" })),
     ),
   );
 }
 
 /** @param {Hunt} hunt */
 export function screen(hunt) {
-  const { secrets, anomaly } = hunt.state;
+  const { secrets, anomaly, findings } = hunt.state;
   if (!secrets) return null;
+  const older = hunt.papers.older_notes;
+  const palaceKnown = findings.some(({ kind }) => kind === "palace");
   const answers = anomaly.traumas.map(({ number, question, discovered }) => {
     const id = `answer-${number}`;
     const item = secrets.items.find((one) => one.id === id);
-    return { id, text: "No answer written", public: discovered, ...item, name: question };
+    return {
+      id,
+      text: "No answer written",
+      public: discovered,
+      ...item,
+      name: question,
+      outdated: discovered,
+    };
   });
   /** @type {Held[]} */
   const held = [
-    { id: "cat", name: SECRET_KINDS.cat, text: `CAT ${anomaly.cat}`, public: anomaly.cat_public },
+    {
+      id: "cat",
+      name: SECRET_KINDS.cat,
+      text: `CAT ${anomaly.cat}`,
+      public: anomaly.cat_public,
+      known_to: secrets.told.cat,
+    },
     ...answers,
     ...secrets.items
       .filter(({ kind }) => kind !== "answer")
-      .map((item) => ({ ...item, name: SECRET_KINDS[item.kind] })),
+      .map((item) => ({
+        ...item,
+        name: SECRET_KINDS[item.kind],
+        outdated: item.kind === "palace" && palaceKnown,
+      })),
   ];
   return h(
     "section.cain-hidden",
@@ -131,6 +167,15 @@ export function screen(hunt) {
         "ul.cain-entries",
         held.map((one) => secretLine(hunt, one)),
       ),
+      older.length > 0 &&
+        h(
+          "details",
+          h("summary", `Older notes (${older.length})`),
+          h(
+            "ul.cain-entries",
+            older.map((note) => secretLine(hunt, { ...note, name: SECRET_KINDS.note }, true)),
+          ),
+        ),
       h(
         "div.row.cain-small",
         writeButton(hunt, "prepare", preparing, true),

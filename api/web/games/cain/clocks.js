@@ -1,6 +1,7 @@
 // Tension, pressure, the execution tag and the tags on the table, each with the Admin's controls.
 import { secondsUntil } from "../../lib/clock.js";
 import { h } from "../../lib/dom.js";
+import { listed } from "../../lib/words.js";
 import { buttons, menuButton, offerButton } from "./forms.js";
 import { adjusted } from "./hunt.js";
 import { badge, boxes, secretBadge, secretBand } from "./marks.js";
@@ -59,6 +60,7 @@ function controls(hunt, clock) {
       label: "Correct it",
       preset: { slashes: clock.slashes },
     }),
+    ...adjusted(hunt.about("of", id, "correct_name"), { label: "Rename it", preset: { text: name } }),
     ...adjusted(clear, { label: "Take it off the table" }),
     ...(id === hunt.state.anomaly.execution.id ? hunt.take("fill_execution") : []),
   ];
@@ -117,11 +119,12 @@ export function huntClocks(hunt) {
 export function tags(hunt) {
   const adding = hunt.take("set_tag");
   if (!hunt.state.tags.length && !adding.length) return null;
+  const told = (/** @type {Clock} */ { id }) => (hunt.state.secrets?.told[id] ?? []).map(hunt.table.name);
   const tag = (/** @type {Clock} */ clock) =>
     h(
       "li.cain-tag",
       { key: clock.id, class: clock.hidden ? "cain-hidden" : "parchment" },
-      clock.hidden && secretBand("Hidden tag"),
+      clock.hidden && secretBand(told(clock).length ? `Told to ${listed(told(clock))}` : "Hidden tag"),
       h("div.cain-clock", face(hunt, clock, clock.slashes === clock.length && badge("Full", "lit"))),
     );
   return h(

@@ -1,16 +1,18 @@
 // Getting a sheet: a ready-made one, her own, or a character from the campaign's roster.
-import { button, form } from "../../lib/actions.js";
+import { button, form, warning } from "../../lib/actions.js";
 import { get, Problem } from "../../lib/api.js";
+import { dialog } from "../../lib/dialog.js";
 import { h } from "../../lib/dom.js";
 import { bind, field } from "../../lib/fields.js";
 import { forget, remember } from "../../lib/memory.js";
-import { optionsOf } from "../../lib/schema.js";
+import { optionsOf, same } from "../../lib/schema.js";
 import { session } from "../../lib/session.js";
-import { humane } from "../../lib/words.js";
-import { lines } from "./controls.js";
-import { badge, tabs } from "./marks.js";
+import { storage } from "../../lib/storage.js";
+import { editable, following, skillGrid, wordFields } from "./editor.js";
+import { tabs } from "./marks.js";
+import { lateRoles } from "./own.js";
+import { descriptionsOf, held } from "./papers.js";
 import { sheet } from "./sheet.js";
-import { SKILLS } from "./words.js";
 
 /** @import {Hunt} from "./hunt.js" */
 
@@ -18,123 +20,122 @@ const WAYS = [
   { id: "ready", label: "Ready-made" },
   { id: "own", label: "Write my own" },
 ];
-const LISTS = ["bold_items", "abilities", "powers", "gear"];
-const LEVELS = [0, 1, 2];
-// A guide while she writes. It is the server that refuses an illegal sheet.
-const SPREAD = [
-  { level: 2, wanted: 2 },
-  { level: 0, wanted: 3 },
-];
 
-/** @param {Record<string, number>} skills */
-function skillGrid(skills) {
-  const row = (/** @type {string} */ skill) => {
-    const radio = (/** @type {number} */ level) => {
-      const oninput = () => {
-        skills[skill] = level;
-      };
-      const props = { type: "radio", name: `cain-skill-${skill}`, checked: skills[skill] === level, oninput };
-      return h("label.option", h("input", props), level);
-    };
-    return h(
-      "div",
-      { role: "radiogroup", "aria-label": humane(skill) },
-      h("span.grow", humane(skill), h("small", SKILLS[skill])),
-      LEVELS.map(radio),
-    );
+/** @param {Hunt} hunt */
+const draftName = ({ table: { view } }) => `cain-sheet.${view.id}.${view.you?.seat}`;
+
+/** The sheet that she is writing. Once she has touched it, it outlasts the page. @param {Hunt} hunt @param {Api["CainExecutioner"]} me */
+function ownDraft(hunt, me) {
+  const name = draftName(hunt);
+  /** @type {{base?: Fields, written: Fields}} */
+  const draft = remember(name, { written: storage.get(name) ?? {} });
+  following(draft, editable(me, descriptionsOf(hunt.papers, me.seat)));
+  const unsaved = same(draft.base, draft.written) ? null : draft.written;
+  if (!same(storage.get(name), unsaved)) storage.set(name, unsaved);
+  return draft;
+}
+
+/** @param {Hunt} hunt @param {Api["CainExecutioner"]} me @param {Action} action @param {() => void} saved */
+function ownSheet(hunt, me, action, saved) {
+  const { written } = ownDraft(hunt, me);
+  const save = async () => {
+    if (!(await hunt.table.send({ ...action.command, sheet: written }))) return;
+    forget(draftName(hunt));
+    storage.set(draftName(hunt), null);
+    saved();
   };
-  const tally = SPREAD.map(({ level, wanted }) => {
-    const count = Object.values(skills).filter((value) => value === level).length;
-    return badge(
-      `${count === wanted ? "✓ " : ""}${count} of ${wanted} at ${level}`,
-      count === wanted ? "good" : "bad",
-    );
-  });
-  return [
-    h("div.spread", h("p", "Put two skills at 2 and three at 0."), h("div.row", { role: "status" }, tally)),
-    h("div.cain-skill-grid", Object.keys(skills).map(row)),
-  ];
+  const fields = [skillGrid(written.skills), wordFields(written)];
+  return form(save, {}, fields, h("div", button("Save my sheet", { class: "primary" })));
 }
 
-/** @param {Fields} written A sheet, which the fields write into. */
-function editor(written) {
-  const bound = (/** @type {string} */ name) => bind(written, name, { id: `cain-sheet-${name}` });
-  const agenda = {
-    title: "Agenda",
-    type: "string",
-    description: "What drives her. Following it, or one of its bold items, earns XP.",
-  };
-  return [
-    skillGrid(written.skills),
-    field(agenda, bound("agenda")),
-    h(
-      "div.cain-pair",
-      LISTS.map((name) => lines({ title: humane(name) }, bound(name))),
-    ),
-  ];
-}
-
-/** @param {Hunt} hunt @param {Fields} me @param {Action} action @param {() => void} saved */
-function ownSheet({ table }, me, action, saved) {
-  const current = ["skills", "agenda", ...LISTS].map((name) => [name, me[name] ?? undefined]);
-  const draft = remember("cain sheet", structuredClone(Object.fromEntries(current)));
-  const save = async () => (await table.send({ ...action.command, sheet: draft })) && saved();
-  return form(save, {}, editor(draft), h("div", button("Save my sheet", { class: "primary" })));
-}
+/** What she had written for a new character before she looked at the other tab. @type {WeakMap<Fields, Fields>} */
+const setAside = new WeakMap();
 
 /** For a campaign's new character. @param {Fields} draft */
 export function sheetFields(draft) {
-  const skills = Object.keys(SKILLS).filter((skill) => skill !== "mental");
-  const own = remember("cain new sheet", { skills: Object.fromEntries(skills.map((skill) => [skill, 1])) });
   const choose = (/** @type {string} */ id) => {
-    draft.sheet = id === "own" ? own : undefined;
+    if (!setAside.has(draft)) setAside.set(draft, editable());
+    draft.sheet = id === "own" ? setAside.get(draft) : undefined;
   };
   return [
     tabs("Kind of sheet", WAYS, draft.sheet ? "own" : "ready", choose),
     draft.sheet
-      ? editor(draft.sheet)
+      ? [skillGrid(draft.sheet.skills), wordFields(draft.sheet)]
       : h("p.muted", "She is given an agenda, with skills and a power to match."),
   ];
 }
 
 /** @param {Hunt} hunt @param {Api["CainExecutioner"]} me @param {Action} action */
-function readyMade({ table }, me, action) {
-  const pick = (/** @type {{value: number, label: string}} */ { value, label }) =>
-    button([label === me.agenda && "✓ ", label], {
-      "aria-pressed": `${label === me.agenda}`,
-      onclick: async () =>
-        (await table.send({ ...action.command, ready_made: value })) && forget("cain sheet"),
-    });
+function readyMade(hunt, me, action) {
+  const take = (/** @type {number} */ number) => hunt.table.send({ ...action.command, ready_made: number });
+  const replace = async (/** @type {number} */ number) => {
+    // With no base, what she wrote stays in the editor when her sheet changes.
+    ownDraft(hunt, me).base = undefined;
+    if (await take(number)) dialog.close();
+  };
+  const ask = (/** @type {number} */ number, /** @type {string} */ label) =>
+    dialog.open(`Take “${label}”?`, () => [
+      warning(`${action.warning} Your words stay under “Write my own” on this device.`),
+      h("div", button("Replace my sheet", { class: "danger", onclick: () => replace(number) })),
+    ]);
+  const pick = (/** @type {{value: number, label: string}} */ { value, label }) => {
+    const taken = !action.warning && label === me.agenda;
+    const onclick = () => (action.warning ? ask(value, label) : take(value));
+    return button([taken && "✓ ", label], { "aria-pressed": `${taken}`, onclick });
+  };
   return [
     h("p.muted", "Pick the agenda that appeals. Its skills and power come with it."),
     h("div.cain-ready", optionsOf(action.choices.ready_made)?.map(pick)),
   ];
 }
 
+/** The tab that is open, or none once the hunt has started and she is not choosing. @param {Hunt} hunt */
+const wayOf = (hunt) => remember("cain creation", { id: storage.get(draftName(hunt)) ? "own" : "" });
+
 /** @param {Hunt} hunt @param {Api["CainExecutioner"]} me */
 export function creation(hunt, me) {
   const [offer] = hunt.take("set_sheet");
-  if (!offer) return sheet(me);
-  const way = remember("cain creation", { id: "ready" });
+  const [saying] = hunt.take("writing");
+  const way = wayOf(hunt);
+  const started = hunt.state.session > 0;
+  const hers = sheet(me, descriptionsOf(hunt.papers, me.seat));
+  if (!offer || (started && !way.id)) return !started && hers;
   const choose = (/** @type {string} */ id) => {
     way.id = id;
+    return saying && me.writing !== (id === "own") && hunt.table.send(saying.action.command);
+  };
+  const close = () => {
+    way.id = "";
   };
   return h(
     "section.panel.stack",
-    { tabindex: -1 },
-    h("h2", "Your executioner"),
-    tabs("Kind of sheet", WAYS, way.id, choose),
-    way.id === "own"
-      ? ownSheet(hunt, me, offer.action, () => choose("ready"))
-      : [readyMade(hunt, me, offer.action), sheet(me)],
+    { key: "creation", tabindex: -1 },
+    h("div.spread", h("h2", "Your executioner"), started && button("Back to the hunt", { onclick: close })),
+    started &&
+      h("p.callout", "The hunt has started. You can save a new sheet until you first declare a roll."),
+    tabs("Kind of sheet", WAYS, way.id || "ready", choose),
+    way.id === "own" ? ownSheet(hunt, me, offer.action, close) : [readyMade(hunt, me, offer.action), hers],
   );
+}
+
+/** Brings `creation` back once the hunt has started. @param {Hunt} hunt */
+export function reopening(hunt) {
+  const way = wayOf(hunt);
+  const onclick = () => {
+    way.id = way.id ? "" : "own";
+  };
+  return hunt
+    .take("set_sheet")
+    .map(() => button("Choose a new sheet", { "aria-pressed": `${Boolean(way.id)}`, onclick }));
 }
 
 const roster = () => remember("cain roster", { characters: /** @type {Api["CampaignCharacter"][]} */ ([]) });
 
-/** Fetches the roster for someone who could still sit down. @param {View} view */
-export async function prepare(view) {
-  if (!view.campaign || view.you || view.status !== "lobby" || !session.player) return;
+/** Fetches the roster for someone who could sit down. @param {Table<Api["CainView"]>["view"]} view @param {string} [invite] */
+export async function prepare(view, invite) {
+  held().invite = invite;
+  const maySit = view.status === "lobby" ? !view.you : lateRoles({ view, invite }).length > 0;
+  if (!view.campaign || !maySit || !session.player) return;
   try {
     roster().characters = (await get(`/v1/campaigns/${view.campaign}`)).characters;
   } catch (error) {
@@ -156,7 +157,7 @@ export function seatFields(seat, { view }) {
     delete seat.character;
     const words = view.campaign
       ? "You have nobody free on the campaign’s roster, so your sheet will last for this hunt only."
-      : "You get a ready-made sheet, which you can change or rewrite before the hunt starts.";
+      : "You get a ready-made sheet, which you can change or rewrite until your first roll.";
     return seat.role === "executioner" && h("p.hint", words);
   }
   if (seat.character !== null && !hers.some(({ id }) => id === seat.character)) seat.character = hers[0].id;

@@ -1,5 +1,5 @@
 // Buttons, forms and dialogs for offers. Whatever the Admin sends says who will see it.
-import { button, form, odds, warning } from "../../lib/actions.js";
+import { button, form, odds, spelledOut, warning } from "../../lib/actions.js";
 import { dialog } from "../../lib/dialog.js";
 import { h } from "../../lib/dom.js";
 import { bind, field } from "../../lib/fields.js";
@@ -38,7 +38,7 @@ export function draftOf(hunt, offer) {
   /** @type {Fields} */
   const edits = remember(key, {});
   prune(edits, action);
-  const start = { ...action.command, ...preset, ...fixed };
+  const start = { ...spelledOut(action), ...preset, ...fixed };
   /** @type {Fields} */
   const command = { ...start, ...layout.follows?.({ ...start, ...edits }, hunt.state), ...edits };
   for (const name of layout.examples ?? []) command[name] ??= start[name];
@@ -58,6 +58,10 @@ export function draftOf(hunt, offer) {
       value: example || needed ? edits[name] : command[name],
       required: needed || (!example && !layout.optional?.includes(name) && (start[name] ?? null) !== null),
       placeholder: example ? start[name] : undefined,
+      set: (value) => {
+        edits[name] = value;
+        for (const other of layout.resets?.[name] ?? []) delete edits[other];
+      },
     });
     const draw = layout.spread?.includes(name) ? chips : schema.items?.type === "string" ? lines : field;
     const brief = ["boolean", "integer"].includes(schema.type);
@@ -74,7 +78,7 @@ export function draftOf(hunt, offer) {
 
 /** @param {Hunt} hunt @param {Action} action @param {Fields} command */
 function isSecret({ state }, action, command) {
-  const clock = clocksOf(state).find(({ id }) => id === command.tag);
+  const clock = clocksOf(state).find(({ id }) => id === (command.tag ?? command.of));
   return clock ? clock.hidden : command.secret === true || Boolean(action.help?.secret);
 }
 
@@ -102,7 +106,10 @@ export function offerForm(hunt, offer, sent) {
     h(
       "div.row",
       button([secret && lock(), label], { class: secret ? "cain-secret" : "primary" }),
-      hunt.isAdmin && !secret && told === "everyone" && h("span.hint", "The whole table will see this."),
+      hunt.isAdmin &&
+        !secret &&
+        told === "everyone" &&
+        h("span.hint", layout.seenBy ?? "The whole table will see this."),
     ),
   );
 }

@@ -2,6 +2,7 @@
 import { moves } from "../../lib/actions.js";
 import { remember } from "../../lib/memory.js";
 import { optionsOf } from "../../lib/schema.js";
+import { papersOf } from "./papers.js";
 
 /**
  * An action as one place shows it. `fixed` are the choices that the place has made, and `preset` where others start.
@@ -41,6 +42,7 @@ export function huntOf(table) {
   return {
     table,
     state: view.state,
+    papers: papersOf(table),
     me: view.state.executioners.find(({ seat }) => seat === view.you?.seat),
     isAdmin: view.you?.role === "admin",
     ended,

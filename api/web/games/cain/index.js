@@ -1,13 +1,15 @@
 import { h } from "../../lib/dom.js";
 import { remember } from "../../lib/memory.js";
-import { humane } from "../../lib/words.js";
+import { humane, listed } from "../../lib/words.js";
 import { anomalyFile, confidences, screen } from "./anomaly.js";
 import { builder } from "./builder.js";
 import { huntClocks, tags } from "./clocks.js";
-import { creation } from "./creation.js";
+import { creation, reopening } from "./creation.js";
 import { buttons } from "./forms.js";
 import { huntOf, latest } from "./hunt.js";
 import { tabs } from "./marks.js";
+import { correctButton, ownThings } from "./own.js";
+import { descriptionsOf } from "./papers.js";
 import { desk, prompts } from "./prompts.js";
 import { results, rollCard } from "./rolls.js";
 import { sheet } from "./sheet.js";
@@ -16,6 +18,7 @@ import { ENDINGS } from "./words.js";
 
 export { prepare, seatFields, sheetFields } from "./creation.js";
 export { help } from "./help.js";
+export { lateRoles } from "./own.js";
 
 /** @import {Hunt} from "./hunt.js" */
 
@@ -69,7 +72,7 @@ function files(hunt, executioners) {
     { "aria-label": "Files" },
     h("h2.rule.cain-heading", "Files"),
     entries.length > 1 && tabs("File", entries, shown ? chosen.id : "anomaly", choose),
-    shown ? sheet(shown) : anomaly,
+    shown ? sheet(shown, descriptionsOf(hunt.papers, shown.seat)) : anomaly,
   );
 }
 
@@ -86,8 +89,15 @@ function remaining(hunt) {
 export function lobby(table) {
   const hunt = begin(table);
   const { me, isAdmin, state } = hunt;
+  const writers = state.executioners.filter((one) => one.writing && one !== me).map(({ name }) => name);
   return [
+    writers.length > 0 &&
+      h(
+        "p.warning",
+        `Still writing a sheet: ${listed(writers)}. If the hunt starts, it can be saved until her first roll.`,
+      ),
     me && creation(hunt, me),
+    ownThings(hunt),
     isAdmin &&
       h(
         "p.callout",
@@ -96,6 +106,10 @@ export function lobby(table) {
     files(
       hunt,
       state.executioners.filter((one) => one !== me),
+    ),
+    h(
+      "div.row.cain-small",
+      state.executioners.map((one) => correctButton(hunt, one)),
     ),
     remaining(hunt),
   ];
@@ -111,7 +125,11 @@ export function render(table) {
     (a, b) => Number(b.seat === hunt.me?.seat) - Number(a.seat === hunt.me?.seat),
   );
   const above = scene(hunt);
+  const choosing = hunt.me && creation(hunt, hunt.me);
+  // Her first roll would settle the sheet that she has not saved yet.
+  const move = builder(hunt);
   const now = [
+    choosing,
     prompts(hunt),
     threats(hunt),
     [
@@ -119,8 +137,9 @@ export function render(table) {
       ...mineFirst.map((roll) => rollCard(hunt, roll)),
       !made.open.length && !rolls.length && made.last,
     ],
-    builder(hunt),
+    !choosing && move,
     desk(hunt),
+    ownThings(hunt, hunt.me && reopening(hunt)),
   ];
   const below = [confidences(hunt), tags(hunt), team(hunt), files(hunt, executioners)];
   const earlier = [(made.open.length || rolls.length) > 0 && made.last, ...made.earlier].filter(Boolean);

@@ -10,6 +10,8 @@ import { DIFFICULTIES, EFFECTS } from "./words.js";
  * @property {string[]} [spread] Choices shown whole, however many options they have.
  * @property {Record<string, JsonSchema>} [schemas] Rewording of fields.
  * @property {Record<string, (schema: JsonSchema, command: Fields) => JsonSchema>} [reshaped] Deeper changes.
+ * @property {string} [seenBy] Who will see it, if not the whole table.
+ * @property {Record<string, string[]>} [resets] Changing a choice forgets what was typed in these.
  * @property {(offered: Fields) => string[]} [folded] Fields that are seldom wanted.
  * @property {(command: Fields) => Record<string, unknown>} [applies] A field that is false here is left out.
  * @property {(command: Fields, state: Api["CainView"]) => Fields} [follows] Values that track other choices.
@@ -25,11 +27,11 @@ function easiestFirst({ oneOf }) {
 }
 
 /** Asks only for what this kind of advance needs. @param {JsonSchema} schema @param {Fields} command */
-function advanceFields({ properties: { kind, skill, text } }, { advance }) {
-  const described = { text: { ...text, title: `The new ${advance.kind}` } };
+function advanceFields({ properties: { kind, skill, text, description } }, { advance }) {
+  const described = { text: { ...text, title: `The new ${advance.kind}` }, description };
   const detail = is(advance, "ability", "power") ? described : is(advance, "skill") ? { skill } : {};
   const properties = { kind, ...detail };
-  return { properties, required: Object.keys(properties) };
+  return { properties, required: Object.keys(properties).filter((name) => name !== "description") };
 }
 
 /** @type {Record<string, Layout>} */
@@ -56,6 +58,7 @@ export const LAYOUTS = {
     },
     spread: ["kind"],
     needed: ["name"],
+    resets: { kind: ["amount"] },
     applies: (command) => ({
       name: is(command, "hook", "affliction") || (is(command, "clock") && !command.tag),
       amount: is(command, "stress", "gear", "clock", "threat") || (is(command, "time") && command.tag),
@@ -73,6 +76,7 @@ export const LAYOUTS = {
     examples: ["reason"],
     needed: ["name"],
     spread: ["kind"],
+    resets: { kind: ["amount"] },
     applies: (command) => ({
       name: is(command, "hook", "affliction"),
       amount: is(command, "stress", "strain"),
@@ -83,10 +87,12 @@ export const LAYOUTS = {
     examples: ["reason"],
     needed: ["hook"],
     applies: (command) => ({ hook: command.track === "hook" }),
-    follows: ({ seat, track }, state) => {
+    resets: { track: ["value"], seat: ["value"] },
+    follows: ({ seat, track, hook }, state) => {
       /** @type {Fields | undefined} */
       const sheet = state.executioners.find((one) => one.seat === seat);
-      return { value: sheet?.[track] ?? 0 };
+      const held = sheet?.hooks?.find((/** @type {Api["CainHook"]} */ { name }) => name === hook);
+      return { value: (track === "hook" ? held?.slashes : sheet?.[track]) ?? 0 };
     },
   },
   scene: { submit: "Begin the scene" },
@@ -95,6 +101,8 @@ export const LAYOUTS = {
   set_timer: { submit: "Start the timer" },
   set_tag: { needed: ["name"], folded: () => ["every_seconds", "between_sessions"] },
   note: { needed: ["text"], submit: "Keep the note" },
+  buy_gear: { needed: ["item"] },
+  correct_name: { submit: "Correct it", seenBy: "Whoever knows it will see this." },
   use_kit: { needed: ["item"] },
   lift: { examples: ["reason"] },
   correct_fate: { examples: ["reason"] },

@@ -2,7 +2,7 @@
 import { h } from "../../lib/dom.js";
 import { humane, listed } from "../../lib/words.js";
 import { buttons, offerButton, offerForm } from "./forms.js";
-import { verb } from "./hunt.js";
+import { adjusted, verb } from "./hunt.js";
 import { secretBand } from "./marks.js";
 
 /** @import {Hunt, Offer} from "./hunt.js" */
@@ -22,6 +22,7 @@ function question(hunt, title, words, offers) {
 export function prompts(hunt) {
   const { state, me } = hunt;
   const resting = listed(state.executioners.filter((one) => one.wants_rest).map((one) => one.name));
+  const latecomers = hunt.table.view.rules_version > 1;
   const [move] = hunt.take("tension_move");
   const full = hunt.where((action) => verb(action) === "fill_execution" && action.help.due);
   return [
@@ -40,7 +41,29 @@ export function prompts(hunt) {
     ),
     resting && question(hunt, "Stop to rest?", `A rest is asked for by ${resting}.`, hunt.take("rest")),
     question(hunt, "An advance", "You have the XP for one.", hunt.take("advance")),
-    question(hunt, "Between sessions", "The hunt is waiting where you left it.", hunt.take("begin_session")),
+    question(
+      hunt,
+      "Between sessions",
+      `The hunt is waiting where you left it.${latecomers ? " Until you begin, anyone with the invite can join it." : ""}`,
+      hunt.take("begin_session"),
+    ),
+    me?.out &&
+      question(
+        hunt,
+        "You are sitting out",
+        "Nobody waits for you, and you earn no XP.",
+        hunt.take("sit_out"),
+      ),
+    latecomers &&
+      !hunt.table.view.you &&
+      !hunt.table.readOnly &&
+      !hunt.ended &&
+      !state.door_open &&
+      state.in_session &&
+      h(
+        "section.callout",
+        "To join this hunt, ask the Admin to open the door, or come with the invite between sessions.",
+      ),
     question(hunt, "Close the case", "Say how it ended, and who earned XP.", hunt.take("end_hunt")),
     move && prompt("Tension has filled", "Make things worse, and tell them how.", offerForm(hunt, move)),
     full.length > 0 &&
@@ -66,6 +89,13 @@ export function desk(hunt) {
   const lines = [
     line("Next scene", [...scenes, ...buttons(hunt, hunt.take("end_session"), { class: "quiet" })]),
     line("Chance", buttons(hunt, hunt.take("fate", "d3"))),
+    line(
+      "Table",
+      buttons(hunt, [
+        ...hunt.take("open_door"),
+        ...adjusted(hunt.about("of", "scene", "correct_name"), { label: "Rename this scene" }),
+      ]),
+    ),
   ];
   return (
     lines.some(Boolean) &&

@@ -106,6 +106,9 @@ function judging(hunt, roll) {
   ];
 }
 
+/** @param {Roll} roll */
+export const isImpossible = ({ stage, pool }) => stage === "ready" && pool.difficulty === "impossible";
+
 /** @param {Hunt} hunt @param {Roll} roll */
 export function rollCard(hunt, roll) {
   const { table, me, state } = hunt;
@@ -117,11 +120,17 @@ export function rollCard(hunt, roll) {
     hunt.about("roll", roll.id, "aid"),
     roll.seat === me?.seat ? { label: "Give my roll +1D" } : {},
   );
-  const others = [...aid, ...(mine ? hunt.take("back_out") : [])];
-  const waitedFor = state.waiting.some((wait) => wait.roll === roll.id && wait.seat === table.view.you?.seat);
-  const stage = { gathering: "gathering a team", judging: "to be judged", ready: "ready to roll" }[
-    roll.stage
+  const others = [
+    ...aid,
+    ...hunt.about("roll", roll.id, "withdraw_aid"),
+    ...(mine ? hunt.take("back_out") : []),
   ];
+  const waitedFor = state.waiting.some((wait) => wait.roll === roll.id && wait.seat === table.view.you?.seat);
+  const stage = {
+    gathering: "gathering a team",
+    judging: "to be judged",
+    ready: isImpossible(roll) ? "cannot be rolled" : "ready to roll",
+  }[roll.stage];
   const rolled = pool.difficulty === "normal" || pool.difficulty === "hard";
   const sources = pool.sources.map((source) => ({ ...source, label: sourceName(hunt, roll, source) }));
   return h(
@@ -197,6 +206,12 @@ function resultCard(hunt, result) {
       h(
         "p",
         `A trauma counters the reaction: ${table.name(result.protected)} takes ${result.protection} less stress.`,
+      ),
+    result.imposed &&
+      h(
+        "ul",
+        { "aria-label": "What came of it" },
+        result.imposed.map((words) => h("li", words)),
       ),
     !settled && h("p.muted", isAdmin ? "What comes of it?" : "The Admin is deciding what comes of it."),
     h(

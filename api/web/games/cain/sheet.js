@@ -18,8 +18,15 @@ const written = (name, items = []) =>
     ),
   );
 
-/** @param {Api["CainExecutioner"]} one */
-export function sheet(one) {
+/** A name, which unfolds if it has a description. @param {string} name @param {Record<string, string>} descriptions */
+export const described = (name, descriptions) =>
+  Object.hasOwn(descriptions, name)
+    ? h("details.cain-described", h("summary", name), h("p", descriptions[name]))
+    : name;
+
+/** @param {Api["CainExecutioner"]} one @param {Record<string, string>} descriptions */
+export function sheet(one, descriptions) {
+  const unfolding = (/** @type {string[]} */ names) => names.map((name) => described(name, descriptions));
   const { stress = 0, stress_cap: cap = 0, injuries = 0, pathos = 0, bursts = 0, kit = 0 } = one;
   const skills = Object.entries({ ...one.skills, mental: one.mental });
   const record = [`${one.xp} XP`, `${one.scrip} scrip`, `${counted(one.hunts_survived, "hunt")} survived`];
@@ -52,9 +59,9 @@ export function sheet(one) {
         "dl.cain-written",
         written("Agenda", one.agenda ? [one.agenda] : []),
         written("Bold items", one.bold_items),
-        written("Abilities", one.abilities),
-        written("Powers", one.powers),
-        written("Gear", one.gear),
+        written("Abilities", unfolding(one.abilities)),
+        written("Powers", unfolding(one.powers)),
+        written("Gear", unfolding(one.gear)),
         written(
           "Hooks",
           one.hooks?.map(({ name, slashes = 0 }) => [name, " ", boxes(name, slashes, BOXES.hook)]),

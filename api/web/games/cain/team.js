@@ -1,9 +1,12 @@
 // The executioners at a glance: their harm, whose turn is left, and what threatens them.
+import { actionButton, narrowed, offered } from "../../lib/actions.js";
 import { h } from "../../lib/dom.js";
 import { humane, listed } from "../../lib/words.js";
 import { buttons, menuButton } from "./forms.js";
 import { adjusted } from "./hunt.js";
 import { badge, boxes } from "./marks.js";
+import { correctButton } from "./own.js";
+import { isImpossible } from "./rolls.js";
 import { BOONS, WAITS } from "./words.js";
 
 /** @import {Hunt} from "./hunt.js" */
@@ -16,7 +19,9 @@ export const BOXES = { injuries: 3, hook: 3, pathos: 3, bursts: 3, kit: 5, skill
 function doing({ state, table, ended }, one) {
   if (one.fate !== "alive") return badge(humane(one.fate), "bad");
   const wait = !ended && state.waiting.find(({ seat }) => seat === one.seat);
-  if (wait) return badge(WAITS[wait.question], "lit");
+  const roll = wait && state.rolls.find(({ id }) => id === wait.roll);
+  if (wait) return badge(roll && isImpossible(roll) ? "Must think again" : WAITS[wait.question], "lit");
+  if (one.out) return badge(state.in_session ? "Sitting out" : "Sits the next out");
   if (!state.fighting) return null;
   if (one.fled) return badge("Fled");
   if (one.defending) return badge(`Defends ${table.name(one.defending)}`, "good");
@@ -30,9 +35,11 @@ function member(hunt, one) {
     ...hunt.about("seat", seat, "impose", "lift", "correct", "correct_fate"),
     ...adjusted(hunt.about("seat", seat, "move_on"), { label: `Stop waiting for ${name}` }),
   ];
+  const attendance = hunt.isAdmin ? hunt.about("seat", seat, "sit_out") : [];
+  const releases = offered(hunt.table.view, "table.release_seat").filter(() => hunt.isAdmin);
   return h(
     "li.panel.cain-member",
-    { key: seat, class: { "cain-gone": one.fate !== "alive" } },
+    { key: seat, class: { "cain-gone": one.fate !== "alive" || one.out } },
     h("div.spread", h("h3", name, one === hunt.me && h("span.muted", " (you)")), doing(hunt, one)),
     h(
       "dl.cain-tracks",
@@ -52,6 +59,16 @@ function member(hunt, one) {
       "div.row.cain-small",
       buttons(hunt, hunt.about("seat", seat, "cash_hook"), { class: "primary" }),
       menuButton("Harm or correct", name, corrections),
+      correctButton(hunt, one, { text: "Sheet", class: "quiet", "aria-label": `Correct ${name}’s sheet` }),
+      buttons(hunt, adjusted(attendance, { label: `${one.out ? "Bring back" : "Sit out"}: ${name}` }), {
+        text: one.out ? "Bring back" : "Sit out",
+        class: "quiet",
+      }),
+      releases
+        .flatMap((action) => narrowed({ ...action, label: `Let go: ${name}` }, "seat", seat))
+        .map((action) =>
+          actionButton(hunt.table, action, { label: "Let go", class: "quiet", "aria-label": action.label }),
+        ),
     ),
   );
 }
@@ -89,7 +106,7 @@ export function threats(hunt) {
 
 /** @param {Hunt} hunt */
 export function team(hunt) {
-  const { fighting, scene, executioners } = hunt.state;
+  const { fighting, scene, executioners, fallen } = hunt.state;
   return h(
     "section.stack",
     { "aria-label": "The team", tabindex: -1 },
@@ -98,5 +115,6 @@ export function team(hunt) {
       "ul.cain-team",
       executioners.map((one) => member(hunt, one)),
     ),
+    fallen.length > 0 && h("p.muted", `Fallen: ${listed(fallen)}.`),
   );
 }

@@ -1,8 +1,11 @@
 // The campaign's CAIN executioners.
+import { changeForm, editable, numberFields, skillGrid, wordFields } from "../../games/cain/editor.js";
+import { described } from "../../games/cain/sheet.js";
 import { actionButton, actionForm, button, form, offered, unwritten } from "../../lib/actions.js";
 import { dialog } from "../../lib/dialog.js";
 import { h } from "../../lib/dom.js";
 import { bind, field } from "../../lib/fields.js";
+import { loadStyles } from "../../lib/files.js";
 import { loadGame } from "../../lib/games.js";
 import { forget, remember } from "../../lib/memory.js";
 import { capital, counted, humane } from "../../lib/words.js";
@@ -11,6 +14,8 @@ import { offeredFor } from "./store.js";
 
 /** @typedef {import("./store.js").Campaign} Campaign */
 /** @typedef {Api["CampaignCharacter"]} Character */
+
+await loadStyles("games/cain/style.css");
 
 /** @param {Campaign} campaign @param {Action} action */
 async function create(campaign, action) {
@@ -33,6 +38,42 @@ async function create(campaign, action) {
   );
 }
 
+/** @param {Campaign} campaign @param {Action} action */
+function admit(campaign, action) {
+  /** @type {Fields} */
+  const draft = remember("veteran", { player: action.command.player, sheet: editable() });
+  const submit = async () => {
+    if (!(await campaign.send({ ...action.command, ...draft }))) return;
+    forget("veteran");
+    dialog.close();
+  };
+  dialog.open(action.label, () =>
+    form(
+      submit,
+      {},
+      field(action.choices.name, bind(draft, "name", { required: true })),
+      field(action.choices.player, bind(draft, "player", { required: true, menu: true })),
+      numberFields(draft),
+      skillGrid(draft.sheet.skills, true),
+      wordFields(draft.sheet),
+      h("div", button("Add her to the roster", { class: "primary" })),
+    ),
+  );
+}
+
+/** Opens the editor on her sheet. @param {Campaign} campaign @param {string} title @param {Fields} command */
+function change(campaign, title, command) {
+  dialog.open(title, () => {
+    const found = campaign.view.characters.find(({ id }) => id === command.character);
+    if (!found) return h("p.muted", "She has left the roster.");
+    return [
+      found.table &&
+        h("p.callout", "She is on a hunt, where her sheet may differ. What you change here changes there."),
+      changeForm(campaign, command, { ...found, sheet: editable(found.career.sheet) }, dialog.close),
+    ];
+  });
+}
+
 /** @param {Campaign} campaign @param {Character} character */
 function advance(campaign, { id, name }) {
   const offer = (/** @type {Action} */ action) =>
@@ -47,7 +88,7 @@ function advance(campaign, { id, name }) {
 }
 
 /** @param {Api["CainSheet"]} sheet */
-function sheetOf({ skills, bold_items, abilities, powers, gear }) {
+function sheetOf({ skills, bold_items, abilities, powers, gear, descriptions = {} }) {
   const lists = Object.entries({
     "Bold items": bold_items,
     Abilities: abilities,
@@ -63,7 +104,15 @@ function sheetOf({ skills, bold_items, abilities, powers, gear }) {
     ),
     lists.map(
       ([title, items = []]) =>
-        items.length > 0 && h("p.holdings", h("strong", `${title}: `), items.join("; ")),
+        items.length > 0 &&
+        h(
+          "div.holdings",
+          h("strong", title),
+          h(
+            "ul",
+            items.map((name) => h("li", described(`${name}`, descriptions))),
+          ),
+        ),
     ),
   );
 }
@@ -115,6 +164,26 @@ function card(campaign, character) {
       "div.row",
       offers("buy_advance").length > 0 &&
         button("Buy an advance", { class: "primary", onclick: () => advance(campaign, character) }),
+      character.player === view.you?.player.id &&
+        button("Edit", {
+          class: "quiet",
+          onclick: () =>
+            change(campaign, `Edit ${name}’s sheet`, { type: "campaign.edit_character", character: id }),
+        }),
+      offers("buy_gear").map((action) =>
+        actionButton(campaign, unwritten(action, "item"), { class: "quiet" }),
+      ),
+      view.you &&
+        view.you.role !== "member" &&
+        button("Correct", {
+          class: "quiet",
+          onclick: () =>
+            change(campaign, `Correct ${name}’s sheet`, {
+              type: "campaign.correct_character",
+              character: id,
+              reason: "",
+            }),
+        }),
       offers("give_character").map((action) =>
         actionButton(campaign, toSomeoneElse(action, character), { label: "Hand on", class: "quiet" }),
       ),
@@ -132,8 +201,14 @@ export function roster(campaign) {
   const characters = view.characters.toSorted((a, b) => mine(b) - mine(a));
   return part(
     "Roster",
-    offered(view, "campaign.add_character").map((action) =>
-      button(action.label, { onclick: () => create(campaign, action) }),
+    h(
+      "div.row",
+      offered(view, "campaign.admit_veteran").map((action) =>
+        button(action.label, { class: "quiet", onclick: () => admit(campaign, action) }),
+      ),
+      offered(view, "campaign.add_character").map((action) =>
+        button(action.label, { onclick: () => create(campaign, action) }),
+      ),
     ),
     characters.length
       ? h(

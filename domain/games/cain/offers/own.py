@@ -25,7 +25,7 @@ _WRITING = {
     True: form("Say that I have stopped writing", c.Writing(False), "sheet", "writing"),
 }
 _NOTE = form("Write a note", a.Note("Remember this."), "secrets", private=True)
-_DICE = form("Roll plain dice", c.RollDice(), "dice")
+_DICE = form("Throw plain dice", c.RollDice(), "dice")
 _BUY = form("Buy gear", c.BuyGear(item="Something useful", scrip=1), "sheet")
 _SIT_OUT = form(
     "Sit the next session out", c.SitOut(), "hunt", "seat out", warning="You earn no XP for that session."
