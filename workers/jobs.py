@@ -60,6 +60,8 @@ async def _attend(app: App, lease: Lease, process: asyncio.subprocess.Process) -
         nonlocal news
         async for line in lines:
             news = json.decode(line, type=News) if line.endswith(b"\n") else news
+            if news.result or news.failure:
+                return
 
     listening = asyncio.create_task(listen())
     try:

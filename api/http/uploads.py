@@ -7,6 +7,7 @@ from tempfile import NamedTemporaryFile
 from typing import Any
 
 from api.http.request import Request
+from infra.errors import Unavailable
 
 LARGE_BYTES = 4 * 1024
 LARGE_PER_MINUTE = 60
@@ -30,6 +31,9 @@ async def spooled(request: Request) -> AsyncIterator[Path]:
         request.services.workshop.upload(sharer(request)),
         NamedTemporaryFile(prefix="vespers-upload-") as file,
     ):
-        await request.read_body(file.write)
-        file.flush()
+        try:
+            await request.read_body(file.write)
+            file.flush()
+        except OSError as error:
+            raise Unavailable(f"The server cannot take a file just now: {error.strerror}.") from error
         yield Path(file.name)

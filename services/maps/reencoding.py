@@ -3,6 +3,7 @@
 import hashlib
 import warnings
 from io import BytesIO
+from math import ceil
 
 from PIL import Image
 
@@ -13,6 +14,7 @@ MAX_STORED_BYTES = 1024 * 1024
 MEDIA_TYPE = "image/webp"
 
 _SMALLER = "Export the map with fewer pixels to a square."
+_STRIP = 128
 _FORMATS = ("PNG", "WEBP", "JPEG")
 _SIGNATURES = (b"\x89PNG", b"\xff\xd8\xff", b"RIFF", b"GIF8", b"BM", b"II*\0", b"MM\0*")
 
@@ -33,6 +35,17 @@ def is_picture(data: bytes) -> bool:
     return data.startswith(_SIGNATURES)
 
 
+def _reduced(picture: Image.Image) -> Image.Image:
+    """By a whole factor, and a strip at a time, since Pillow would first copy all of it."""
+    factor = max(1, round(max(picture.size) / MAX_STORED_SIDE))
+    width, height = picture.size
+    smaller = Image.new("RGBA", (ceil(width / factor), ceil(height / factor)))
+    for top in range(0, height, _STRIP * factor):
+        strip = picture.crop((0, top, width, min(height, top + _STRIP * factor)))
+        smaller.paste(strip.convert("RGBA").reduce(factor), (0, top // factor))
+    return smaller
+
+
 def _decoded(data: bytes) -> Image.Image:
     if len(data) > MAX_GIVEN_BYTES:
         raise BadPicture(f"The picture is larger than {MAX_GIVEN_BYTES >> 20} MB", _SMALLER)
@@ -42,10 +55,7 @@ def _decoded(data: bytes) -> Image.Image:
             picture = Image.open(BytesIO(data), formats=_FORMATS)  # This reads only the header.
             if picture.width * picture.height > MAX_GIVEN_PIXELS:
                 raise BadPicture(too_many, _SMALLER)
-            if picture.mode not in ("RGB", "RGBA"):
-                return picture.convert("RGBA")
-            picture.load()
-            return picture
+            return _reduced(picture)
     except Image.DecompressionBombError as error:
         raise BadPicture(too_many, _SMALLER) from error
     except (OSError, SyntaxError, ValueError, EOFError) as error:

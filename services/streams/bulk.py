@@ -7,7 +7,7 @@ from services.streams.cache import StreamCache
 
 SHED_SECONDS = 1
 # As JSON. In memory, options take about eight times that.
-MOST_BYTES = 10 * 1024 * 1024
+MOST_BYTES = 8 * 1024 * 1024
 _SLIGHT_BYTES = 1024
 
 

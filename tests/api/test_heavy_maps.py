@@ -6,19 +6,23 @@ import os
 import sys
 import threading
 import time
+import weakref
 from contextlib import contextmanager
 
 import httpx
 import pytest
 
 from api.application import Application
+from api.games.nuns_on_the_run.drawing.scenery import scenery
 from api.http.uploads import LARGE_PER_MINUTE
+from domain.games.nuns_on_the_run.maps.board import Board
 from infra.settings import Settings
 from services.app import open_app
 from services.errors import OverLimit
 from services.streams.bulk import Bulk
 from services.workshop import MOST_TASKS_EACH, Workshop
 from tests.support.client import Client, ok, problem
+from tests.support.drawn_map import as_map, drawn
 from tests.support.floor_plans import manor, picture, vtt
 from tests.support.large_map import large_map
 
@@ -129,3 +133,11 @@ def test_a_player_who_fills_her_share_of_the_workshop_keeps_nobody_waiting():
         assert await workshop.run("Eve", abs, -1) == 1
 
     asyncio.run(test())
+
+
+def test_a_board_is_freed_without_the_collector():
+    board = Board(as_map(drawn()))
+    assert board.sight(26, 100) and board.around(26, 1) and scenery(board)
+    held = weakref.ref(board)
+    del board
+    assert held() is None

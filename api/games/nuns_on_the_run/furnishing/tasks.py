@@ -83,7 +83,7 @@ def furnish(
 
 
 def tune(map: Map, report: Report, seed: int = 0, games: int | None = None) -> TestedMap:
-    """For a playable map. Changes the sight range and `run_carry`, and may move keys and items a few steps."""
+    """For a playable map. Changes the sight range and `run_carry`, and may move keys and items a little."""
     chance, sheltered = Random(seed), floor.shelter(map)
     trials = Trials(games or MOST_GAMES, chance, report)
     return _tested(*Tuner(map, Errands(map, sheltered, chance), trials, new_wishes=False).tuned(), sheltered)

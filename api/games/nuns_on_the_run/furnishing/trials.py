@@ -9,13 +9,14 @@ from msgspec import Meta, Struct
 
 from domain.games.nuns_on_the_run.bots.simulation import POLICIES, Tally, play_game
 from domain.games.nuns_on_the_run.commands import Options
+from domain.games.nuns_on_the_run.maps.board import board_of
 from domain.games.nuns_on_the_run.maps.format import Map
 
 # Told what is being done, and how much of the whole is done, from 0 to 1.
 Report: TypeAlias = Callable[[str, float], None]
 
 # Starting the process and checking the result take a little more, and the whole stays under 30.
-CPU_SECONDS = 26
+CPU_SECONDS = 25
 
 
 class WishBalance(Struct, frozen=True):
@@ -42,6 +43,7 @@ class Trials:
     def __init__(self, most_games: int, chance: Random, report: Report) -> None:
         self._began, self._played, self._most_games = process_time(), 0, most_games
         self._chance, self._report = chance, report
+        self._map: Map | None = None
 
     @property
     def spent(self) -> float:
@@ -50,7 +52,10 @@ class Trials:
 
     def play(self, map: Map, novices: int, games: int, stage: str, tally: Tally, until: float = 1) -> Tally:
         """Adds to `tally`. Stops early, after one game at least, if `until` of the budget is spent."""
-        options, bot = Options(map=map), POLICIES["bot"]
+        if map != self._map:
+            # What the bots worked out for earlier versions would come to hundreds of megabytes.
+            board_of.cache_clear()
+        self._map, options, bot = map, Options(map=map), POLICIES["bot"]
         for _ in range(games):
             tally.add(play_game(options, novices, bot, bot, self._chance))
             self._played += 1

@@ -116,7 +116,7 @@ class Tuner:
         self._map = replace(self._map, wishes=tuple(wishes))
 
     def _correct(self, error: float) -> None:
-        """Sight moves the odds by up to 25 points a rung, and noise by a few. Trips are the last resort."""
+        """A rung of sight is worth up to 25 points, and a step of noise about 10. Trips come last."""
         way = -1 if error > 0 else 1
         self._sight_found |= way == -self._last_way
         again, self._last_way = way == self._last_way, way
@@ -125,7 +125,7 @@ class Tuner:
             if not again or abs(error) < 0.15:
                 return
         else:
-            before, self._carry = self._carry, self._carry + way * max(1, round(abs(error) * 16))
+            before, self._carry = self._carry, self._carry + way * max(1, round(abs(error) * 11))
             self._carry = max(-_MOST_CARRY, min(_MOST_CARRY, self._carry))
             if self._carry != before:
                 return

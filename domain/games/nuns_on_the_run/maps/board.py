@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import cache, cached_property, lru_cache, partial, wraps
-from typing import Any, Concatenate, ParamSpec, TypeVar
+from typing import Any, Concatenate, ParamSpec, TypeVar, cast
+from weakref import ref
 
 from domain.games.nuns_on_the_run.maps.format import Map, Wish
 from domain.games.nuns_on_the_run.maps.geometry import Barriers, exact, spot, within
@@ -22,6 +23,12 @@ def distances(steps: Mapping[int, Sequence[int]], start: int, closed: Collection
     return found
 
 
+def _bound(function: "Callable[Concatenate[Board, P], T]", board: "Board") -> Callable[P, T]:
+    """Makes no cycle, so a board is freed with its last table. Servers seldom run the full collector."""
+    held = ref(board)
+    return lambda *args, **kwargs: function(cast("Board", held()), *args, **kwargs)
+
+
 class Board:
     """For a map without faults."""
 
@@ -37,8 +44,8 @@ class Board:
         self.spots = {space.id: spot(space.x, space.y) for space in map.spaces}
         self.distances = cache(partial(distances, self.steps))
         self.guard_distances = cache(partial(distances, self.steps, closed=self.cells))
-        self.sight = cache(self._sight)
-        self.around = cache(self._around)
+        self.sight = cache(_bound(Board._sight, self))
+        self.around = cache(_bound(Board._around, self))
         self.memos: dict[object, Callable[..., Any]] = {}
 
     @cached_property
@@ -80,7 +87,7 @@ def per_board(
         @wraps(function)
         def cached(board: Board, /, *args: P.args, **kwargs: P.kwargs) -> T:
             if function not in board.memos:
-                board.memos[function] = lru_cache(size)(partial(function, board))
+                board.memos[function] = lru_cache(size)(_bound(function, board))
             result: T = board.memos[function](*args, **kwargs)
             return result
 

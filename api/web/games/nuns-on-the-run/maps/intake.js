@@ -75,6 +75,7 @@ function catchDrops(zone, taken) {
     const [file] = event.dataTransfer.files;
     if (event.type !== "drop" || !file) return;
     zone.closest("details")?.setAttribute("open", "");
+    zone.scrollIntoView({ block: "center" });
     openFile(file, taken);
   };
   for (const type of /** @type {const} */ (["dragover", "dragleave", "drop"])) {
