@@ -42,7 +42,7 @@ def choose_cells(map: Map, sheltered: Mapping[int, float]) -> list[int] | None:
         spread = fmean(far[a][b] for a in cells for b in cells)
         own = [remoteness[cell] for cell in cells]
         # Much more than ten steps from everything, a novice could not be home by dawn.
-        return spread + 6 * pstdev(own) + 0.5 * abs(fmean(own) - 10)
+        return spread + 6 * pstdev(own) + 0.5 * abs(fmean(own) - 10) + 2 * fmean(len(steps[c]) for c in cells)
 
     for least in (1, INDOORS, 0.5, 0):
         allowed = {space for space in steps if sheltered[space] >= least}
