@@ -1,5 +1,7 @@
 """Two players finish each game inside each tabletop, while a script in its page records all that it can."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -34,7 +36,8 @@ def hunt(table, players, guests):
     wren.fill("What do you do?", "Pick the lock by torchlight")
     wren.click("Declare it")
     admin.click("Judge Wren's roll")
-    wren.click("Roll")
+    wren.page.get_by_role("button", name=re.compile(r"^Roll \d")).click()
+    wren.settle()
     for step in ("Next scene: the execution", "Next scene: exfiltration", "End the hunt"):
         cain.through_dialog(admin, step)
 
