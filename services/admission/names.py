@@ -47,7 +47,8 @@ def _given_out(table: Table) -> list[str]:
 
 def require_own_seat_name(table: Table, facts: Iterable[Fact]) -> None:
     for seated in (fact.event for fact in facts if isinstance(fact.event, Seated | SeatRenamed)):
-        if (name := seated.name) in _kept(table):
+        # Nobody chose a bot's name, and nobody could choose another.
+        if (name := seated.name) in _kept(table) or (isinstance(seated, Seated) and seated.player is None):
             continue
         _require_forwards(name, "name")
         if twin := _twin(name, (held for seat, held in table.roster.names.items() if seat != seated.seat)):

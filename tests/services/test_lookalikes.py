@@ -4,9 +4,13 @@ from domain.campaign.commands import CAMPAIGN_COMMANDS, Rename
 from domain.games import GAMES
 from domain.kernel.actions import offer
 from domain.kernel.refusal import Refused
-from domain.table.commands import Pause, Say
+from domain.table.commands import AddBot, Pause, Say
+from domain.table.decide import decide
+from domain.table.state import Actor
+from domain.testing.local_table import HOST, LocalTable
 from services.admission.blank_text import _text_fields, require_text
 from services.admission.lookalikes import is_blank, look_alike
+from services.admission.names import require_own_seat_name
 
 
 def flag(region):
@@ -92,3 +96,11 @@ def test_a_blank_that_was_stored_long_ago_is_accepted_where_it_is_offered():
     for command in (Rename("\u200b\u200b"), Say("\u200b")):
         with pytest.raises(Refused, match="blank"):
             require_text(command, lambda: offers)
+
+
+def test_a_twin_that_was_stored_long_ago_does_not_keep_a_bot_out():
+    lobby = LocalTable("run-nun-run")
+    lobby.sit("nun", name="Sister\u200b Agnes")
+    facts = decide(lobby.table, Actor(HOST), AddBot("nun"), lobby.now).facts
+    assert facts[0].event.name == "Sister Agnes"
+    require_own_seat_name(lobby.table, facts)
