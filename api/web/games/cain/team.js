@@ -39,7 +39,7 @@ function member(hunt, one) {
   const releases = offered(hunt.table.view, "table.release_seat").filter(() => hunt.isAdmin);
   return h(
     "li.panel.cain-member",
-    { key: seat, class: { "cain-gone": one.fate !== "alive" || one.out } },
+    { key: seat, class: { "cain-gone": one.fate !== "alive" } },
     h("div.spread", h("h3", name, one === hunt.me && h("span.muted", " (you)")), doing(hunt, one)),
     h(
       "dl.cain-tracks",
