@@ -1,7 +1,8 @@
 -- The players for whom a seat is waiting. They are not members until they take it.
 ALTER TABLE tables ADD COLUMN offered text[] NOT NULL DEFAULT '{}';
 
-CREATE INDEX tables_offered ON tables USING gin (offered) WHERE offered <> '{}';
+-- Not GIN: it takes a bitmap scan, and those are turned off.
+CREATE INDEX tables_offered ON tables (created_at, id) WHERE offered <> '{}';
 
 -- 0.1.0 listed such players as members. A worker's visit moves these tables to the corrected rules, and
 -- projects them again.
