@@ -6,6 +6,7 @@ import ssl
 from pathlib import Path
 from urllib.parse import parse_qsl, quote, urlencode
 
+import certifi
 from msgspec import Struct
 
 from infra.errors import SetupError
@@ -51,9 +52,8 @@ def _verify_fully(options: dict[str, str], asked_by: str) -> None:
     own_roots = Path(os.path.expanduser("~/.postgresql/root.crt"))  # noqa: PTH111 (there may be no home)
     if options.get("sslrootcert", str(own_roots) if own_roots.exists() else "system") == "system":
         # As a file, since asyncpg ignores the URL's other TLS options when it is handed a context.
-        if (roots := ssl.get_default_verify_paths().cafile) is None:
-            raise _refusal(f"has {asked_by}, but Python finds no system roots. Write sslrootcert=FILE.")
-        options["sslrootcert"] = roots
+        # Many builds of Python know the system's roots only as a folder, or not at all.
+        options["sslrootcert"] = ssl.get_default_verify_paths().cafile or certifi.where()
 
 
 def _each_host(authority: str, options: dict[str, str]) -> list[tuple[str, dict[str, str]]]:

@@ -1,3 +1,4 @@
+import ssl
 from urllib.parse import parse_qsl, urlsplit
 
 import pytest
@@ -32,6 +33,17 @@ def test_channel_binding_asked_for_by_a_variable_is_not_ignored_either(monkeypat
     [url] = read_url("postgresql://one/db?sslmode=require&sslrootcert=own.crt&sslcert=me.crt").urls
     options = dict(parse_qsl(urlsplit(url).query))
     assert options == {"sslmode": "verify-full", "sslrootcert": "own.crt", "sslcert": "me.crt"}
+
+
+@pytest.mark.parametrize("option", ["channel_binding=require", "sslrootcert=system"])
+def test_a_python_that_knows_no_file_of_roots_still_verifies_the_server(option, tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "missing.pem"))
+    assert ssl.get_default_verify_paths().cafile is None
+    [url] = read_url(f"postgresql://one/db?sslmode=require&{option}").urls
+    options = dict(parse_qsl(urlsplit(url).query))
+    assert options["sslmode"] == "verify-full"
+    assert ssl.create_default_context(cafile=options["sslrootcert"]).get_ca_certs()
 
 
 @pytest.mark.parametrize(
