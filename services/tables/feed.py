@@ -128,9 +128,9 @@ class _TableFeed(LiveFeed):
         self.ended = not self.behind and _is_over(head, self._linger)
         # A view follows only her own feed, so a hidden event sends none.
         if self._views != "never" and not self.behind and self._viewed < last:
-            self._viewed = last
+            is_live, self._viewed = bool(frames) and self._viewed >= 0, last
             if self._views == "always" or head.state.roster.ended or feed in awaited(head.state):
                 viewer = self._visitor.viewer
-                view = (frames and kept_view(head, viewer)) or await view_of(self._app, head, viewer)
+                view = (is_live and kept_view(head, viewer)) or await view_of(self._app, head, viewer)
                 frames.append(Frame(str(last), replace(view, **self._withheld), "view"))
         return frames

@@ -20,6 +20,9 @@ def keep_for_stream(head: Head[Table], player: str | None, view: TableView) -> N
 
 
 def kept_view(head: Head[Table], player: str | None) -> TableView | None:
-    """Only for a stream that has news for her: a quicker read would show that no secret was added."""
+    """Only for a stream that had caught up and has news for her.
+
+    Any other read could get old names, and its speed would show that no secret was added.
+    """
     kept = _kept.pop(player, None)
     return kept[1] if kept and kept[0] is head else None

@@ -3,7 +3,7 @@
 from itertools import islice
 
 from services.streams.following import STREAM_PAGE
-from tests.support.client import seated_table
+from tests.support.client import ok, seated_table
 
 
 def test_a_backlog_of_several_pages_arrives_whole_and_resumes_anywhere(server):
@@ -26,3 +26,14 @@ def test_a_backlog_of_several_pages_arrives_whole_and_resumes_anywhere(server):
         assert sorted(map(str, resumed)) == sorted(str(event) for _, event in frames[5:])
         ada.send(long, "table.say", text="Live")
         assert next(stream)[1]["text"].endswith("Live")
+
+
+def test_a_stream_opened_later_does_not_get_the_view_from_her_last_reply(server):
+    """Its names could be stale, and its speed would tell her that nothing secret has happened since."""
+    table, [ada, bea] = seated_table(server.url)
+    ada.send(table, "table.say", text="Hello")
+    ok(bea.request("POST", "/v1/me/name", json={"name": "Beatrix"}))
+    with ada.stream(f"/v1/tables/{table['id']}/stream", view="always") as stream:
+        view = next(data for _, data in stream if "seats" in data)
+    assert view["seats"] == ada.view(table)["seats"]
+    assert "Beatrix" in str(view["seats"])
