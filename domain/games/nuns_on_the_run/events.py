@@ -3,7 +3,6 @@
 The rest is public. A field that may be unset is missing from the events of rules version 1.
 """
 
-from collections.abc import Iterable
 from typing import Annotated, Literal
 
 from msgspec import UNSET, Meta, Struct, UnsetType
@@ -16,7 +15,6 @@ from domain.kernel.messages import Event, SeatNames
 from domain.kernel.numbers import counted
 
 _VERBS = {"stand": "stands still", "sneak": "sneaks", "walk": "walks", "run": "runs"}
-FIRST_DAWN = "The bell rings for Lauds, and no novice has her wish."
 
 
 def _along(path: Path) -> str:
@@ -288,16 +286,17 @@ class GuardsWon(Event, frozen=True, tag="notr.guards_won"):
     """The guards have won."""
 
     reason: Literal["dawn", "all_caught", "catch_total"]
+    turn: Annotated[int | UnsetType, Meta(description="The last turn that was played.")] = UNSET
 
     def narrate(self, names: SeatNames) -> str:
+        if self.reason == "dawn" and self.turn is UNSET:
+            # Version 1's sentence, which a practice seed must give again.
+            return "The bell rings for Lauds, and no novice has her wish."
         return {
             "dawn": "The bell rings for Lauds before any novice has brought her wish home.",
             "all_caught": "Every novice stands caught at once.",
             "catch_total": "The catches outnumber the novices.",
         }[self.reason]
-
-    def former_wordings(self, names: SeatNames) -> Iterable[str]:
-        return (FIRST_DAWN,) if self.reason == "dawn" else ()
 
 
 class OpenedSeals(Struct, frozen=True):

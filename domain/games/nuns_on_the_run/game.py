@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from domain.games.nuns_on_the_run import guard_actions, novice_actions, rules
 from domain.games.nuns_on_the_run.bots import gentle, guard, novice
 from domain.games.nuns_on_the_run.commands import COMMANDS, Options
-from domain.games.nuns_on_the_run.events import EVENTS, FIRST_DAWN
+from domain.games.nuns_on_the_run.events import EVENTS, GuardsWon
 from domain.games.nuns_on_the_run.evolve import evolve
 from domain.games.nuns_on_the_run.maps.first_abbey import first_abbey
 from domain.games.nuns_on_the_run.maps.format import abbey
@@ -103,5 +103,5 @@ class Version1(NunsOnTheRun):
     def outcome(state: State, names: SeatNames) -> Outcome | None:
         found = rules.outcome(state, names)
         if found and found.result == "dawn":
-            return replace(found, text=f"The guards win. {FIRST_DAWN}")
+            return replace(found, text=f"The guards win. {GuardsWon('dawn').narrate(names)}")
         return found

@@ -125,11 +125,11 @@ def _end_turn(play: Play[State]) -> None:
     guards.resolve(play)
     state = play.state
     if state.guards_win == "catch_total" and state.catches > len(state.novices):
-        play.emit(e.GuardsWon("catch_total"), PUBLIC)
+        play.emit(explained(play, e.GuardsWon("catch_total"), turn=state.turn), PUBLIC)
     elif state.guards_win == "all_caught" and all(n.status == "caught" for n in state.novices.values()):
-        play.emit(e.GuardsWon("all_caught"), PUBLIC)
+        play.emit(explained(play, e.GuardsWon("all_caught"), turn=state.turn), PUBLIC)
     elif state.turn >= LAST_TURN:
-        play.emit(e.GuardsWon("dawn"), PUBLIC)
+        play.emit(explained(play, e.GuardsWon("dawn"), turn=state.turn), PUBLIC)
     else:
         play.emit(e.PhaseBegan(state.turn + 1, "novices", 1), PUBLIC)
         novices.put_back(play)
@@ -140,7 +140,7 @@ def outcome(state: State, names: SeatNames) -> Outcome | None:
         return None
     if state.guards_won:
         seats = tuple(sorted({guard.seat for guard in state.guards}))
-        why = e.GuardsWon(state.guards_won).narrate(names)
+        why = e.GuardsWon(state.guards_won, state.turn).narrate(names)
         return Outcome(seats, f"The guards win. {why}", state.guards_won.replace("_", "-"))
     home = [novice for novice in state.novices.values() if novice.status == "home"]
     if not home:

@@ -266,8 +266,8 @@ def test_a_heard_echo_is_told_like_any_noise():
 
 
 @pytest.mark.parametrize(("version", "words"), [(1, "no novice has her wish"), (2, "brought her wish home")])
-def test_dawn_does_not_deny_a_wish_that_she_holds_but_old_records_keep_their_outcome(version, words):
+def test_dawn_does_not_deny_a_wish_that_she_holds_but_version_1_keeps_its_words(version, words):
     night = Night(rules_version=version, options={"numbers": {}}).given(turn=15)
     night.given_novice(1, 31, has_key=True, has_item=True).all_stand().abbess_goes(20)
     assert words in night.view().outcome.text
-    assert "brought her wish home" in next(e.text for e in night.feed() if e.type == "notr.guards_won")
+    assert words in next(e.text for e in night.feed() if e.type == "notr.guards_won")
