@@ -248,5 +248,5 @@ async def stream_campaign_events(
     reader, after = Reader(grant.player, play=params.play), request.header("Last-Event-ID") or params.after
     return EventStream(
         following(request, id, seconds=params.close_after),
-        lambda follower: feed.follow_campaign(app, follower, id, reader, after),
+        lambda follower: feed.follow_campaign(app, follower, grant, id, reader, after),
     )

@@ -126,9 +126,12 @@ async def stream_my_tables(
     later. Each `data` is a `FeedEvent`; `id` is opaque. A table's `n` starts again with a new feed.
     """
     last_id = request.header("Last-Event-ID")
-    bookmark, from_now = await read_bookmark(app, last_id), params.start == "now" and not last_id
+    bookmark, from_now = (
+        await read_bookmark(app, grant.player, last_id),
+        params.start == "now" and not last_id,
+    )
 
     async def batches(follower: Follower) -> AsyncIterator[list[Frame]]:
-        return follow_all(app, follower, Visitor(grant), bookmark, from_now=from_now)
+        return follow_all(app, follower, grant, bookmark, from_now=from_now)
 
     return EventStream(following(request, seconds=params.close_after), batches)

@@ -168,6 +168,16 @@ async def tables_of(database: Database, player: str, ended_since: int) -> list[s
     return [row["table_id"] for row in rows]
 
 
+async def joined_among(database: Database, player: str, tables: Collection[str]) -> set[str]:
+    sql = "SELECT table_id FROM table_members WHERE player = $1 AND table_id = ANY($2)"
+    return {row["table_id"] for row in await database.fetch(sql, player, list(tables))}
+
+
+async def in_campaign_among(database: Database, campaign: str, tables: Collection[str]) -> set[str]:
+    sql = "SELECT id FROM tables WHERE campaign = $1 AND id = ANY($2)"
+    return {row["id"] for row in await database.fetch(sql, campaign, list(tables))}
+
+
 async def tables_offered(database: Database, player: str) -> list[str]:
     rows = await database.fetch(f"SELECT id FROM tables WHERE {_OFFERED.format('$1')}", player)
     return [row["id"] for row in rows]

@@ -1,10 +1,12 @@
 """A place in a campaign's feed: one in its own events, and one in each table that is open at that point."""
 
+from functools import partial
 from typing import Annotated
 
 from msgspec import Meta, Struct
 
 from domain.kernel.audience import HIGHEST_SEAT
+from infra.postgres import lobby
 from infra.postgres.database import Database
 from services.streams.resume_points import in_full, read_resume_point
 
@@ -27,8 +29,9 @@ class Cursor(Struct, frozen=True):
         return in_full(self.own, self.tables)
 
 
-async def read_cursor(database: Database, text: str) -> Cursor | int:
+async def read_cursor(database: Database, campaign_id: str, text: str) -> Cursor | int:
     """A plain number is the `n` of one of the campaign's own events."""
     if text.isascii() and text.isdigit() and len(text) < 100:
         return int(text)
-    return Cursor(*await read_resume_point(database, text, Place, Place))
+    its_own = partial(lobby.in_campaign_among, database, campaign_id)
+    return Cursor(*await read_resume_point(database, text, Place, Place, its_own))

@@ -6,6 +6,7 @@ from typing import Annotated
 from msgspec import Meta, Struct
 
 from domain.campaign.state import FEED_NAMES
+from services.access import Grant
 from services.app import App
 from services.campaigns.cursor import Cursor, read_cursor
 from services.campaigns.merging import CampaignFeedEvent, Merge, Reader
@@ -46,7 +47,8 @@ async def read_campaign(
 ) -> CampaignEventPage:
     """Raises `NotFound` unless the reader is a member now."""
     return await _page(
-        await Merge.open(app, campaign_id, reader, await read_cursor(app.database, cursor)), limit
+        await Merge.open(app, campaign_id, reader, await read_cursor(app.database, campaign_id, cursor)),
+        limit,
     )
 
 
@@ -70,7 +72,7 @@ async def long_poll(
     app: App, follower: Follower, campaign_id: str, reader: Reader, cursor: str, limit: int
 ) -> CampaignEventPage:
     """Returns early only for what the reader may see: a hidden event leaves her waiting."""
-    after = await read_cursor(app.database, cursor)
+    after = await read_cursor(app.database, campaign_id, cursor)
     while True:
         merge = await Merge.open(app, campaign_id, reader, after)
         page, after = await _page(merge, limit), merge.cursor()
@@ -81,23 +83,26 @@ async def long_poll(
 
 
 async def follow_campaign(
-    app: App, follower: Follower, campaign_id: str, reader: Reader, cursor: str
+    app: App, follower: Follower, grant: Grant, campaign_id: str, reader: Reader, cursor: str
 ) -> AsyncIterator[list[Frame]]:
     """Refuses a stranger at once, before any stream begins."""
-    start = (await Merge.open(app, campaign_id, reader, await read_cursor(app.database, cursor))).cursor()
-    return follow(follower, _CampaignFeed(app, follower, campaign_id, reader, start))
+    after = await read_cursor(app.database, campaign_id, cursor)
+    start = (await Merge.open(app, campaign_id, reader, after)).cursor()
+    return follow(follower, _CampaignFeed(app, follower, grant, campaign_id, reader, start))
 
 
 class _CampaignFeed(LiveFeed):
     """It ends when the reader is no longer a member."""
 
-    def __init__(self, app: App, follower: Follower, campaign_id: str, reader: Reader, after: Cursor) -> None:
+    def __init__(
+        self, app: App, follower: Follower, grant: Grant, campaign_id: str, reader: Reader, after: Cursor
+    ) -> None:
         self._app = app
         self._follower = follower
         self._campaign_id = campaign_id
         self._reader = reader
         self._after = after
-        self._ids = ResumePoints(app.database, reader.player)
+        self._ids = ResumePoints(app.database, grant)
         self._has_begun = False
 
     async def _frame(self, cursor: Cursor, event: CampaignFeedEvent | None = None) -> Frame:

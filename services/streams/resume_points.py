@@ -4,9 +4,8 @@ In full, an id is a header and a place for each table. With many tables the plac
 and an id holds only its key and the places that have moved since. So its length does not grow with them.
 """
 
-import hashlib
 from base64 import urlsafe_b64decode, urlsafe_b64encode
-from collections.abc import Mapping
+from collections.abc import Awaitable, Callable, Collection, Mapping
 from contextlib import suppress
 from typing import Any, TypeVar
 
@@ -18,14 +17,15 @@ from infra.clock import now
 from infra.errors import Unavailable
 from infra.postgres import bookmarks
 from infra.postgres.database import Database
+from infra.postgres.players import Grant
 
 Header = TypeVar("Header")
 Place = TypeVar("Place")
 
 MOST_IN_FULL = 8
 MOST_CHANGED_BYTES = 120
-_DAY_MS = 24 * 3600 * 1000
-KEPT_MS = 90 * _DAY_MS
+# A bookmark in use is saved again this often, so that it stays among its client's newest.
+RENEWED_MS = 600_000
 RETRY_MS = 60_000
 
 # A change names a table by its number in the bookmark or, if it is new, by its id. None takes it out.
@@ -54,14 +54,21 @@ def in_full(header: object, places: Mapping[str, object]) -> str:
 
 
 async def read_resume_point(
-    database: Database, text: str, header_type: type[Header], place_type: type[Place]
+    database: Database,
+    text: str,
+    header_type: type[Header],
+    place_type: type[Place],
+    followable: Callable[[Collection[str]], Awaitable[set[str]]],
 ) -> tuple[Header, dict[str, Place]]:
+    """An id can name thousands of tables. `followable` picks out in one query those worth loading."""
     try:
         packed = await _expanded(database, urlsafe_b64decode(text + "=="))
         header, places = msgpack.decode(packed, type=tuple[header_type, dict[bytes, place_type]])  # type: ignore[valid-type]
     except (ValueError, IndexError):
         raise unknown_resume_point() from None
-    return header, {f"{ids.TABLE}_{table.hex()}": place for table, place in places.items()}
+    named = {f"{ids.TABLE}_{table.hex()}": place for table, place in places.items()}
+    kept = await followable(named) if len(named) > MOST_IN_FULL else named
+    return header, {table: place for table, place in named.items() if table in kept}
 
 
 async def _expanded(database: Database, packed: bytes) -> bytes:
@@ -79,8 +86,8 @@ async def _expanded(database: Database, packed: bytes) -> bytes:
 class ResumePoints:
     """Writes the ids of one open stream."""
 
-    def __init__(self, database: Database, player: str) -> None:
-        self._database, self._player = database, player
+    def __init__(self, database: Database, grant: Grant) -> None:
+        self._database, self._grant = database, grant
         self._key: bytes | None = None
         self._saved: dict[str, object] = {}
         self._numbers: dict[str, int] = {}
@@ -104,10 +111,8 @@ class ResumePoints:
     async def _save(self, places: Mapping[str, object]) -> None:
         """While the database takes no writes, ids are written in full."""
         at, packed = now(), msgpack.encode(_all_packed(places))
-        key = hashlib.sha256(self._player.encode() + packed).digest()[:12]
         self._key, self._save_again_at = None, at + RETRY_MS
         with suppress(Unavailable):
-            # A bookmark is used for a day, and each id is good for as long as is promised after that.
-            await bookmarks.save(self._database, key, self._player, packed, at, at + _DAY_MS + KEPT_MS)
-            self._key, self._save_again_at = key, at + _DAY_MS
+            self._key = await bookmarks.save(self._database, self._grant, packed, at)
+            self._save_again_at = at + RENEWED_MS
             self._saved, self._numbers = dict(places), {table: n for n, table in enumerate(places)}

@@ -1,13 +1,14 @@
 """One stream for all of a player's tables. Its resume point is her place in each of their feeds."""
 
 from collections.abc import AsyncIterator
+from functools import partial
 
 from msgspec import Struct
 
 from domain.kernel.feed import visible
 from infra.clock import now
 from infra.postgres import lobby
-from services.access import Visitor, may_see
+from services.access import Grant, Visitor, may_see
 from services.app import App
 from services.streams.cache import if_installed
 from services.streams.following import STREAM_PAGE, Follower, Frame, LiveFeed, follow
@@ -26,30 +27,31 @@ class Bookmark(Struct):
     places: dict[str, tuple[int, int]]
 
 
-async def read_bookmark(app: App, text: str | None) -> Bookmark:
+async def read_bookmark(app: App, player: str, text: str | None) -> Bookmark:
     if not text:
         return Bookmark(now(), {})
-    bookmark = Bookmark(*await read_resume_point(app.database, text, int, tuple[int, int]))
+    hers = partial(lobby.joined_among, app.database, player)
+    bookmark = Bookmark(*await read_resume_point(app.database, text, int, tuple[int, int], hers))
     if 0 <= bookmark.since < 2**53 and all(n >= 0 for _, n in bookmark.places.values()):
         return bookmark
     raise unknown_resume_point()
 
 
 def follow_all(
-    app: App, follower: Follower, visitor: Visitor, bookmark: Bookmark, *, from_now: bool
+    app: App, follower: Follower, grant: Grant, bookmark: Bookmark, *, from_now: bool
 ) -> AsyncIterator[list[Frame]]:
-    return follow(follower, _AllTables(app, follower.listener, visitor, bookmark, from_now))
+    return follow(follower, _AllTables(app, follower.listener, grant, bookmark, from_now))
 
 
 class _AllTables(LiveFeed):
     def __init__(
-        self, app: App, listener: Listener, visitor: Visitor, bookmark: Bookmark, from_now: bool
+        self, app: App, listener: Listener, grant: Grant, bookmark: Bookmark, from_now: bool
     ) -> None:
         self._app = app
         self._listener = listener
-        self._visitor = visitor
+        self._visitor = Visitor(grant)
         self._bookmark = bookmark
-        self._ids = ResumePoints(app.database, visitor.player or "")
+        self._ids = ResumePoints(app.database, grant)
         self._from_now = from_now
         # Tables with news, and the version to read; None asks the database for it.
         self._unread: dict[str, int | None] = {}

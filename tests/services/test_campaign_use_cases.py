@@ -86,7 +86,7 @@ def test_a_heartbeat_hands_a_revoked_token_nothing_that_its_wake_up_missed(serve
 
     async def use(app):
         """This app serves nobody, so it hears nothing from other nodes."""
-        await app.players.grant(overlay.token)
+        grant = await app.players.grant(overlay.token)
         cursor = str(owner.look()["cursor"])
         received = []
 
@@ -94,7 +94,7 @@ def test_a_heartbeat_hands_a_revoked_token_nothing_that_its_wake_up_missed(serve
             if not by_stream:
                 received.extend((await long_poll(app, follower, owner.campaign, reader, cursor, 10)).events)
                 return
-            async for frames in await follow_campaign(app, follower, owner.campaign, reader, cursor):
+            async for frames in await follow_campaign(app, follower, grant, owner.campaign, reader, cursor):
                 received.extend(frame.event for frame in frames if frame.event)
 
         class Watched(Follower):

@@ -37,10 +37,11 @@ def counting_node(server):
         transport = SimpleNamespace(is_closing=lambda: False)
         await application({**scope, "state": {}, "transport": transport}, receive, send)
 
-    async def count(player, path):
+    async def count(player, path, headers):
         app.players.forget()  # Or the count would depend on when the cache expires.
         _queries.set(queries := [])
-        reply = await http.get(f"http://localhost{path}", headers={"Authorization": f"Bearer {player.token}"})
+        headers = {"Authorization": f"Bearer {player.token}", **headers}
+        reply = await http.get(f"http://localhost{path}", headers=headers)
         assert reply.status_code < 500, reply.text
         assert queries, "Not even the token's lookup was counted."
         return len(queries)
@@ -52,4 +53,4 @@ def counting_node(server):
         portal.wrap_async_context_manager(open_app(settings)) as app,
     ):
         application, http = Application(app), httpx.AsyncClient(transport=httpx.ASGITransport(connected))
-        yield lambda player, path: portal.call(count, player, path)
+        yield lambda player, path, headers=(): portal.call(count, player, path, dict(headers))
