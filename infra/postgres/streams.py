@@ -36,9 +36,13 @@ _AFTER = entries_where(
     f"{_IN_FEED} AND version > $3 AND public_n + coalesce(private_n[$2], 0) > $3 ORDER BY version LIMIT $4",
     most_text="$5",
 )
+# The streams that have moved share `$3` events, the least behind first.
 _NEWS = f"""
-SELECT id, known, latest,
-    CASE WHEN latest - known BETWEEN 1 AND $3 THEN ({entries_where("version > s.known", "s.id")}) END
+SELECT id, known, latest, CASE
+    WHEN latest - known BETWEEN 1 AND {STRETCH}
+        AND sum(abs(latest - known)) OVER (ORDER BY latest - known ROWS UNBOUNDED PRECEDING) <= $3
+    THEN ({entries_where("version > s.known", "s.id")})
+END
 FROM (
     SELECT id, known, (SELECT version FROM streams WHERE streams.id = asked.id) AS latest
     FROM unnest($1::text[], $2::integer[]) AS asked (id, known)
@@ -84,7 +88,7 @@ class News(Struct, frozen=True):
 async def news(connection: Connection, asked: Sequence[tuple[str, int]]) -> list[News | None]:
     """For each stream and its known version. It is one query whether or not any has moved."""
     streams, known = zip(*set(asked), strict=True)
-    rows = await connection.fetch(_NEWS, streams, known, max(STRETCH // len(streams), 10))
+    rows = await connection.fetch(_NEWS, streams, known, STRETCH + 10 * len(streams))
     found = {(id_, had): News(latest, decode_entries(new) if new else []) for id_, had, latest, new in rows}
     return [found.get(question) for question in asked]
 

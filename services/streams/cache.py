@@ -163,7 +163,7 @@ class StreamCache(Generic[S]):
                 return known
             if news.entries:
                 state = await folded(self._fold, head.state, news.entries, Pace())
-                return self.remember(head.after(state, list(map(_apart, news.entries[-RECENT_PUBLIC:]))))
+                return self.remember(head.after(state, list(map(_apart, news.entries))))
         async with self._reading(stream):
             return await self._fetch(stream)
 
@@ -176,7 +176,7 @@ class StreamCache(Generic[S]):
         pace = Pace()
         async for entries in streams.stretches(self.database, stream, head.position.version):
             state = await folded(self._fold, head.state, entries, pace)
-            head = head.after(state, list(map(_apart, entries[-RECENT_PUBLIC:])))
+            head = head.after(state, list(map(_apart, entries)))
         return self.remember(head)
 
     async def _load(self, stream: str) -> Head[S] | None:

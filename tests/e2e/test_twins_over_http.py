@@ -30,6 +30,7 @@ from services.tables.storing import store
 from tests.support.campaigns import Member
 from tests.support.client import Client, ok
 from tests.support.counting import counting_node
+from tests.support.greedy import watched_tables
 from tests.support.receiver import ALLOW_LOOPBACK, Receiver, drained
 from tests.support.servers import Deployment
 
@@ -237,6 +238,21 @@ def test_no_read_makes_more_queries_after_a_secret_than_without_one(hooked, quer
 
     for (path, without), (_, after) in zip(list(counts(False)), list(counts(True)), strict=True):
         assert without == after, path
+
+
+@pytest.mark.long
+def test_a_run_of_secrets_costs_a_reader_of_many_tables_no_query(hooked, queries):
+    def count(secrets):
+        owner, [(host, table), *_] = watched_tables(hooked.url, 20)
+        path = f"{owner.path}/events?after={owner.look()['cursor']}"
+        path = f"{owner.path}/events?after={ok(owner.get(path))['cursor']}"
+        queries(owner, path)
+        host.send(table, "table.say", text="Aloud")
+        for _ in range(secrets):
+            host.send(table, "table.say", text="A note to myself", to=1)
+        return queries(owner, path)
+
+    assert count(0) == count(15) == count(40)
 
 
 @pytest.mark.long
