@@ -26,27 +26,32 @@ class Milestone(Struct, frozen=True):
     rolls: tuple[Roll, ...]
 
 
-class Participation(Struct, frozen=True):
-    """`final_seats` holds all who played, with 0 for one who had left. `dice` is by player and audience."""
+class Participation:
+    """It takes the milestones a few at a time, since a table's dice have no limit."""
 
-    final_seats: dict[str, int]
-    dice: dict[tuple[str, int], Faces]
+    def __init__(self) -> None:
+        # By player and audience.
+        self.dice: dict[tuple[str, int], Faces] = {}
+        self._holders: dict[int | None, str | None] = {}
+        self._played: set[str | None] = set()
+        self._started = self._ended = False
 
+    def add(self, milestones: Iterable[Milestone]) -> None:
+        holders = self._holders
+        for event in milestones:
+            self._ended = self._ended or event.type in ENDINGS
+            if self._ended:
+                return
+            if event.type in _SEATINGS:
+                holders[event.seat] = event.player
+            self._started = self._started or event.type == _STARTED
+            if self._started:
+                self._played.update(holders.values())
+            if event.rolls and (player := holders.get(event.seat)):
+                count(self.dice.setdefault((player, event.audience), {}), event.rolls)
 
-def participation(milestones: Iterable[Milestone]) -> Participation:
-    holders: dict[int | None, str | None] = {}
-    played: set[str | None] = set()
-    dice: dict[tuple[str, int], Faces] = {}
-    started = False
-    for event in milestones:
-        if event.type in ENDINGS:
-            break
-        if event.type in _SEATINGS:
-            holders[event.seat] = event.player
-        started = started or event.type == _STARTED
-        if started:
-            played.update(holders.values())
-        if event.rolls and (player := holders.get(event.seat)):
-            count(dice.setdefault((player, event.audience), {}), event.rolls)
-    seated = {player: seat for seat, player in holders.items() if player and seat}
-    return Participation({player: 0 for player in played if player} | seated, dice)
+    @property
+    def final_seats(self) -> dict[str, int]:
+        """All who played, with 0 for one who had left."""
+        seated = {player: seat for seat, player in self._holders.items() if player and seat}
+        return {player: 0 for player in self._played if player} | seated

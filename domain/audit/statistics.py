@@ -33,8 +33,10 @@ class DiceTally(Struct, frozen=True):
 
 def count(faces: Faces, rolls: Iterable[Roll]) -> None:
     for roll in rolls:
+        if roll.dice and roll.sides not in faces:
+            faces[roll.sides] = [0] * roll.sides
         for die in roll.dice:
-            faces.setdefault(roll.sides, [0] * roll.sides)[die - 1] += 1
+            faces[roll.sides][die - 1] += 1
 
 
 def tallies(faces: Mapping[int, Sequence[int]]) -> list[DiceTally]:

@@ -2,15 +2,16 @@
 
 from msgspec import Struct, json
 
-from domain.audit.participation import MILESTONES, Milestone, participation
+from domain.audit.participation import MILESTONES, Milestone, Participation
 from domain.audit.recording import LoggedCommand
 from domain.audit.statistics import Faces
 from domain.table.state import Table
 from infra.postgres.database import Connection, Database
 from infra.postgres.lobby import LobbyRow, decode_rows
-from infra.postgres.replays import ROLLS_PER_QUERY
 
 ABANDONED = "abandoned"
+# Few enough that counting them holds up no other request. A transaction cannot rest between them.
+ROLLS_PER_QUERY = 500
 
 _decode_milestones = json.Decoder(list[Milestone]).decode
 _decode_commands = json.Decoder(list[LoggedCommand]).decode
@@ -32,8 +33,8 @@ class MatchFilter(Struct, frozen=True, kw_only=True):
     before: tuple[int, str] | None = None
 
 
-async def _milestones(connection: Connection, table_id: str) -> list[Milestone]:
-    milestones: list[Milestone] = []
+async def _participation(connection: Connection, table_id: str) -> Participation:
+    played, after = Participation(), 0
     while True:
         found = await connection.fetchval(
             """SELECT coalesce(json_agg(e ORDER BY version), '[]') FROM (
@@ -42,16 +43,17 @@ async def _milestones(connection: Connection, table_id: str) -> list[Milestone]:
                 FROM events WHERE stream = $1 AND version > $3 AND (type = ANY($2) OR rolls::text <> '[]')
                 ORDER BY version LIMIT $4
             ) e""",
-            *(table_id, MILESTONES, milestones[-1].version if milestones else 0, ROLLS_PER_QUERY),
+            *(table_id, MILESTONES, after, ROLLS_PER_QUERY),
         )
-        milestones += (more := _decode_milestones(found))
-        if len(more) < ROLLS_PER_QUERY:
-            return milestones
+        played.add(milestones := _decode_milestones(found))
+        if len(milestones) < ROLLS_PER_QUERY:
+            return played
+        after = milestones[-1].version
 
 
 async def project(connection: Connection, table_id: str, table: Table) -> None:
     """For an ended table, whose events this connection can already read."""
-    played = participation(await _milestones(connection, table_id))
+    played = await _participation(connection, table_id)
     setup, outcome = table.setup, table.outcome
     winners = outcome.winners if outcome else ()
     won = {"": bool(winners)} | {player: seat in winners for player, seat in played.final_seats.items()}
