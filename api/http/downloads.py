@@ -41,7 +41,9 @@ class Download(ASGIResponse):
         app, grant = self._request.services, self._request.grant
         scope["under_way"].leave(scope)
         with app.limits.keep_open("downloads", self.holder, grant), SpooledTemporaryFile(CHUNK_BYTES) as file:
-            async with app.limits.turn("downloads", self.holder), _making:
+            # Her tokens take turns too, so that a player with many cannot have all the places.
+            player = grant.player if grant else self.holder
+            async with app.limits.turn("downloads", self.holder), app.limits.turn("writing", player), _making:
                 await self._write(file)
             await app.players.confirm(grant)
             # However large one is, there is room for it.

@@ -18,7 +18,7 @@ from infra.postgres.keys import KeyRow
 from infra.signing import KeyPair, sign_file
 from services.app import App
 from services.streams.cache import Head
-from services.streams.pacing import paced
+from services.streams.pacing import Pace, paced
 
 CHUNK_BYTES = 128 * 1024
 # Signing needs the whole text at once, so a longer one is signed by another process.
@@ -44,6 +44,7 @@ async def record_of(app: App, head: Head[Table], who: str) -> AsyncIterator[byte
 async def _write_lists(app: App, head: Head[Table], commands: IO[bytes], events: IO[bytes]) -> Record:
     """Returns the rest of the record."""
     recorder, seatings, version = Recorder(head.state), [], head.position.version
+    pace = Pace()  # One for the whole, so that reading from Postgres earns its rests too.
     for first in range(1, version + 1, streams.STRETCH):
         last = min(first + streams.STRETCH - 1, version)
         if not (logged := await history.commands_between(app.database, head.id, first, last)):
@@ -51,7 +52,8 @@ async def _write_lists(app: App, head: Head[Table], commands: IO[bytes], events:
         start = logged[0].version
         entries = await streams.entries_between(app.database, head.id, start, logged[-1].last_version)
         seatings += [replace(entry, data=entry.data.copy()) for entry in entries if entry.type == SEATED]
-        async for one in paced(logged):
+        for one in logged:
+            await pace.pause()
             if step := recorder.step(one, entries[one.version - start : one.last_version - start + 1]):
                 _add(commands, step[0])
                 for event in step[1]:

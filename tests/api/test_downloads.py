@@ -1,14 +1,19 @@
 """Records, transcripts and exports that are large, or that nobody reads."""
 
+import asyncio
 import json
+from types import SimpleNamespace
+from unittest.mock import AsyncMock
 
 import psutil
 import pytest
 
+from api.http.downloads import Download
+from api.http.under_way import UnderWay
 from tests.support import greedy
 from tests.support.accounts import done, mint
 from tests.support.campaigns import Member
-from tests.support.client import ok, play_out, seated_table
+from tests.support.client import Client, ok, play_out, seated_table
 from tests.support.greedy import connect, head_of, read_to_end
 from tests.support.in_process import within
 from tests.support.records import checked, not_passed
@@ -92,3 +97,30 @@ def test_an_export_holds_her_own_feed_of_each_campaign_and_table(server):
     assert export["maps"] == []
     assert export["campaigns"][1]["events"] == ada.feed(play=False)
     assert [table["events"] for table in export["tables"]] == [ada.events(table) for table in tables]
+
+
+def test_a_player_with_many_tokens_has_one_download_written_at_a_time(server):
+    ada, writing, at_once = Client.register(server.url), [], []
+    tokens = [mint(ada).token for _ in range(3)]
+
+    async def pieces():
+        writing.append(None)
+        await asyncio.sleep(0.02)
+        at_once.append(len(writing))
+        yield b"{}"
+        writing.pop()
+
+    async def receive():
+        return {"type": "http.disconnect"}
+
+    async def download(app, token):
+        grant = await app.players.grant(token)
+        scope = {"transport": SimpleNamespace(is_closing=lambda: False), "under_way": UnderWay()}
+        request = SimpleNamespace(services=app, grant=grant, who=grant.holder, method="GET", scope=scope)
+        await Download(request, pieces(), "application/json")(scope, receive, AsyncMock())
+
+    async def use(app):
+        await asyncio.gather(*[download(app, token) for token in tokens])
+
+    within(server, use)
+    assert at_once == [1, 1, 1]
