@@ -15,6 +15,8 @@ from services.errors import OverLimit
 
 REQUEST_WINDOW = 10
 SIGNUP_WINDOW = 60
+# A campaign may last for years, so its quota of chat comes back.
+CAMPAIGN_CHAT_WINDOW = 7 * 24 * 3600
 # Each minted token has limits of its own. All of a player's together have this many times as much.
 MINTED_SHARES = 2
 
@@ -43,7 +45,6 @@ class Limits:
         self._open: Counter[tuple[str, str]] = Counter()
         self._turns: WeakValueDictionary[tuple[str, str], asyncio.Lock] = WeakValueDictionary()
         self._slow_refusals = 0
-        self.chat = settings.chat_limit if settings.limited else None
 
     def count(self, what: str, who: str, limit: int, seconds: int) -> None:
         if self._settings.limited and (wait := self._rates.take(f"{what}:{who}", limit, seconds)):
@@ -62,6 +63,12 @@ class Limits:
 
     def count_signup(self, who: str) -> None:
         self.count("sign-ups", who, self._settings.signup_limit, SIGNUP_WINDOW)
+
+    def count_campaign_message(self, campaign_id: str, player: str) -> None:
+        """By member, so that what others say in secret changes nobody's quota."""
+        limit, who = self._settings.chat_limit, f"chat:{campaign_id}:{player}"
+        if self._settings.limited and (wait := self._rates.take(who, limit, CAMPAIGN_CHAT_WINDOW)):
+            raise OverLimit("chat-limit", f"A member may send {limit} messages a week in one campaign.", wait)
 
     async def slow_down(self, who: str) -> None:
         """Before a refusal. A client that ignores them would otherwise keep the process busy refusing."""

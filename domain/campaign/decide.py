@@ -10,7 +10,6 @@ from domain.campaign.decision import CampaignDecision
 from domain.campaign.state import MASTERS_ONLY, Campaign
 from domain.kernel.audience import NOBODY, PUBLIC
 from domain.kernel.messages import Command
-from domain.kernel.refusal import Refused
 from domain.table.commands import Close, Evict
 from domain.table.state import Table
 
@@ -30,7 +29,6 @@ def decide(
     command: Command,
     now: int,
     new_id: str,
-    chat_limit: int | None = None,
     reached: Mapping[str, Table] | None = None,
 ) -> CampaignDecision:
     """Raises `Refused`, or returns the events. `player` is a member, or joins with the invite.
@@ -47,7 +45,7 @@ def decide(
             members.require_owner(campaign, player, "rename it")
             decision.emit(e.Renamed(command.name, player), f"The campaign is now called “{command.name}”.")
         case c.Say():
-            _say(decision, player, command, chat_limit)
+            _say(decision, player, command)
         case c.SetMyName():
             members.rename(decision, player, command.name)
         case c.NewInvite():
@@ -110,9 +108,7 @@ def _table_orders(campaign: Campaign, player: str, command: Command) -> dict[str
     return {}
 
 
-def _say(decision: CampaignDecision, player: str, command: c.Say, limit: int | None) -> None:
-    if not decision.campaign.may_chat(player, limit):
-        raise Refused("chat-limit", f"A member may send {limit} messages in one campaign.")
+def _say(decision: CampaignDecision, player: str, command: c.Say) -> None:
     if command.hidden:
         members.require_master(decision.campaign, player, "write to the game masters alone")
     speaker = decision.name_of(player) + (", to the game masters" if command.hidden else "")

@@ -30,11 +30,8 @@ def replay(campaign: Campaign | None, entries: Iterable[Entry]) -> Campaign:
 
 def evolve(campaign: Campaign, event: Event) -> Campaign:
     match event:
-        case e.Created() | e.ClockFilled() | e.TableCalledOff():
+        case e.Created() | e.ClockFilled() | e.TableCalledOff() | e.Said():
             return campaign
-        case e.Said():
-            sent = campaign.messages_sent
-            return replace(campaign, messages_sent={**sent, event.by: sent.get(event.by, 0) + 1})
         case e.InviteKeyDrawn():
             return replace(campaign, invite_key=bytes.fromhex(event.key))
         case e.InviteReplaced():

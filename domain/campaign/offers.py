@@ -24,11 +24,11 @@ def _slashes(title: str) -> dict[str, Any]:
     return number_choice(title, -c.MAX_CLOCK_LENGTH, c.MAX_CLOCK_LENGTH)
 
 
-def campaign_actions(campaign: Campaign, player: str, chat_limit: int | None) -> list[Action]:
+def campaign_actions(campaign: Campaign, player: str) -> list[Action]:
     if player not in campaign.members:
         return []
     running = [*_clock_offers(campaign), *_table_offers(campaign)] if campaign.is_master(player) else []
-    return [*_character_offers(campaign, player), *running, *_member_offers(campaign, player, chat_limit)]
+    return [*_character_offers(campaign, player), *running, *_member_offers(campaign, player)]
 
 
 def _character_offers(campaign: Campaign, player: str) -> Iterator[Action]:
@@ -128,11 +128,10 @@ def _table_offers(campaign: Campaign) -> Iterator[Action]:
         )
 
 
-def _member_offers(campaign: Campaign, player: str, chat_limit: int | None) -> Iterator[Action]:
+def _member_offers(campaign: Campaign, player: str) -> Iterator[Action]:
     names, is_master, is_owner = campaign.names, campaign.is_master(player), campaign.owner == player
     message = {"text": text_choice("Message", MAX_TEXT), **({"hidden": _HIDDEN} if is_master else {})}
-    if campaign.may_chat(player, chat_limit):
-        yield offer("Say something", c.Say("Hello."), message)
+    yield offer("Say something", c.Say("Hello."), message)
     yield offer("Change my name here", c.SetMyName(names[player]), {"name": _NAME})
     if is_master:
         yield offer("Replace the invite", c.NewInvite(), warning="The old invite stops working.")

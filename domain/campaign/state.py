@@ -74,8 +74,6 @@ class Campaign(Struct, frozen=True):
     tables: Mapping[str, OpenTable] = {}
     # By game, then by player.
     standings: Mapping[str, Mapping[str, Tally]] = {}
-    # By player, so that what others say in secret changes nobody's quota.
-    messages_sent: Mapping[str, int] = {}
 
     @property
     def owner(self) -> str | None:
@@ -83,9 +81,6 @@ class Campaign(Struct, frozen=True):
 
     def is_master(self, player: str | None) -> bool:
         return self.members.get(player or "") in ("owner", "game_master")
-
-    def may_chat(self, player: str, limit: int | None) -> bool:
-        return limit is None or self.messages_sent.get(player, 0) < limit
 
     def feed_of(self, player: str | None) -> int | None:
         """None for anyone but a member."""

@@ -103,7 +103,6 @@ def campaign_view(
     position: Position,
     player: str,
     accounts: Mapping[str, str | None],
-    chat_limit: int | None = None,
 ) -> CampaignView:
     feed = campaign.feed_of(player) or MEMBERS
     members = {
@@ -124,5 +123,5 @@ def campaign_view(
         practice_only=practice_only(campaign, player),
         feed=FEED_NAMES[feed],
         cursor=position.n(feed),
-        actions=campaign_actions(campaign, player, chat_limit),
+        actions=campaign_actions(campaign, player),
     )

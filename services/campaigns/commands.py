@@ -4,7 +4,7 @@ import secrets
 from contextlib import AsyncExitStack
 from functools import partial
 
-from domain.campaign.commands import Create, Join, Leave
+from domain.campaign.commands import Create, Join, Leave, Say
 from domain.campaign.decide import REACHING_TABLES, create, decide, tables_reached
 from domain.campaign.members import admits
 from domain.campaign.offers import campaign_actions
@@ -98,10 +98,12 @@ async def _decide_and_store(
     request: RequestKey | None,
 ) -> Stored[Campaign]:
     """A command and its orders to tables are one transaction, so no crash can leave someone half removed."""
-    require_text(command, lambda: campaign_actions(head.state, player, None))
+    require_text(command, lambda: campaign_actions(head.state, player))
     reached = {table_id: table.state for table_id, table in tables.items() if table}
-    decision = decide(head.state, player, command, now(), secrets.token_hex(6), app.limits.chat, reached)
+    decision = decide(head.state, player, command, now(), secrets.token_hex(6), reached)
     require_own_member_name(head.state, decision.facts)
+    if isinstance(command, Say):
+        app.limits.count_campaign_message(head.id, player)
     at_tables = []
     for table_id, order in decision.orders.items():
         if table_id not in tables:

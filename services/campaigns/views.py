@@ -41,7 +41,7 @@ class CampaignExport(Struct, frozen=True):
 
 async def view_of(app: App, head: Head[Campaign], player: str) -> CampaignView:
     accounts = await app.players.names(head.state.members)
-    return campaign_view(head.id, head.state, head.position, player, accounts, app.limits.chat)
+    return campaign_view(head.id, head.state, head.position, player, accounts)
 
 
 async def standings_of(app: App, campaign: Campaign) -> list[Standing]:

@@ -41,9 +41,10 @@ def test_chat_has_a_quota_and_a_campaign_far_past_it_opens_rebuilds_and_lets_its
     calm, owner = peak_megabytes(cold), owner.at(cold.url)
     view = owner.look()
     assert peak_megabytes(cold) - calm < 60
-    assert statuses == {200: QUOTA, 409: 2}
-    assert "campaign.say" not in [action["type"] for action in view["actions"]]
-    assert f"{QUOTA} messages" in problem(owner.try_to("say", text="More"), 409, "chat-limit")
+    assert statuses == {200: QUOTA, 429: 2}
+    refusal = owner.at(nodes.url).try_to("say", text="More")
+    assert f"{QUOTA} messages a week" in problem(refusal, 429, "chat-limit")
+    assert 0 < int(refusal.headers["retry-after"]) <= 7 * 24 * 3600
     assert [event["n"] for event in owner.page(str(STORED), limit=2)["events"]] == [STORED + 1, STORED + 2]
 
     eventually(lambda: int(nodes.sql("SELECT max(version) FROM snapshots") or 0) > STORED - EVERY)
