@@ -103,7 +103,7 @@ def test_a_client_keeps_her_newest_bookmarks_however_old_and_pushes_out_only_her
     def kept(condition):
         return int(server.sql(f"SELECT count(*) FROM bookmarks WHERE player = '{owner.id}' AND {condition}"))
 
-    holder = next(t["id"] for t in owner.get("/v1/me/tokens").json()["items"][::-1] if t["read_only"])
+    holder = server.sql(f"SELECT min(id) FROM tokens WHERE player = '{owner.id}' AND read_only")
     fill(holder, bookmarks.MOST_EACH + 5)
     ids = [hers, latest_id(overlay), latest_id(other)]
     assert kept(f"holder = '{holder}'") == bookmarks.MOST_EACH

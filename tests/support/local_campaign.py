@@ -34,7 +34,7 @@ class LocalCampaign:
     def send(self, player, command):
         """What it makes is called after its name: `clk_Doom`, `chr_Vesna`."""
         reached = {table_id: table.table for table_id, table in self.tables.items()}
-        decision = decide(self.state, player, command, self.now, getattr(command, "name", ""), None, reached)
+        decision = decide(self.state, player, command, self.now, getattr(command, "name", ""), reached)
         amending = {table_id: order for table_id, order in decision.orders.items() if type(order) is Amend}
         for table_id, order in amending.items():
             decide_at_table(reached[table_id], SERVER, order, self.now)  # Its refusal refuses the whole.
