@@ -49,6 +49,7 @@ class Clients:
         self.witnesses = []
         self.followers = []
         self.failures = []
+        self.server_errors = []
         self.retries = self.dropped = 0
 
     @property
@@ -72,9 +73,10 @@ class Clients:
         while time.monotonic() < deadline:
             try:
                 reply = request(player.at(self.chance.choice(self.urls)))
-                if reply.status_code != 503:
-                    assert reply.status_code < 500, reply.text
+                if reply.status_code < 500:
                     return reply
+                if reply.status_code != 503:  # It fails the run, but only once the losses have been counted.
+                    self.server_errors.append(reply.text)
             except httpx.TransportError:
                 pass
             self.retries += 1

@@ -60,7 +60,8 @@ def test_nothing_is_lost_doubled_or_missed(nodes, tmp_path):
     print(f"\n{len(rounds)} faults, {clients.retries} retries, {clients.dropped} replies dropped")
     print(dict(totals))
     assert clients.retries and totals["deadlines"]
-    assert [line for line in nodes.logs().splitlines() if OUR_ERROR.search(line)][:3] == []
+    logged = [line for line in nodes.logs().splitlines() if OUR_ERROR.search(line)]
+    assert not logged and not clients.server_errors, "\n".join([*logged[:3], *clients.server_errors[:3]])
 
 
 EVENT = {"n": 1}
