@@ -229,6 +229,8 @@ def evict(decision: Decision, player: str) -> None:
     roster = decision.table.roster
     unseated = {*roster.spectators, *(seat.away for seat in roster.seats)}
     unseated |= {*roster.guests, *(place.player for place in roster.expected)}
+    # The first rules left a host's consent standing, and their records must still verify.
+    consenters = [consent.player for consent in roster.consents if decision.table.rules.gives_notice]
     if not roster.ended and player in {roster.host, *roster.players, *unseated}:
         decision.emit(e.InviteReplaced(), PUBLIC)  # She may know it, and could come back under another name.
     if player == roster.host:
@@ -236,7 +238,7 @@ def evict(decision: Decision, player: str) -> None:
         decision.emit(e.HostChanged(*next(heirs, (None, None))), PUBLIC)
     if player in roster.players:
         get_up(decision, roster.by_number[roster.players[player].seat], may_return=False)
-    elif player in {*unseated, *roster.asked, *(c.player for c in roster.consents if c.by_master)}:
+    elif player in {*unseated, *roster.asked, *consenters}:
         decision.emit(e.SpectatorLeft(player), PUBLIC)
 
 

@@ -70,3 +70,12 @@ def test_a_turn_limit_set_late_gives_the_whole_of_it_and_a_shorter_option_still_
     assert (table.state.decision_ms, table.advance(59.999)) == (10_000, [])
     assert "rnr.passed" in types(table.advance(0.001))
     assert table.due == table.now + 60_000
+
+
+def test_an_evicted_host_leaves_no_consent_behind():
+    """A campaign would count her as attending, and so refuse every other change of company."""
+    table = playing(1)
+    table.send(1, c.Leave())
+    table.send(HOST, c.PassSeat("friend", 1))
+    table.serve(c.Evict(HOST))
+    assert HOST not in table.roster.involved
