@@ -22,7 +22,12 @@ _SHAPING = (
     r"(?<=[\p{jt=L}\p{jt=D}]\p{jt=T}*)\u200c(?=\p{jt=T}*[\p{jt=R}\p{jt=D}])",  # Persian's half space.
     r"(?<=\p{ccc=Virama})(?:\u200d|\u200c(?=\p{L}))",  # Half letters in the scripts of India.
 )
-_IDLE = regex.compile(rf"({'|'.join(_SHAPING)})|[{_INVISIBLE}]")
+# A dot above an i or a j takes the place of the letter's own.
+_IDLE = regex.compile(rf"({'|'.join(_SHAPING)})|[{_INVISIBLE}]|(?<=\p{{Soft_Dotted}})\u0307")
+# To Unicode these are Latin, but some are only a font's other way to draw a letter, as U+0261 is of g.
+_PHONETIC = regex.compile(
+    r"[\p{Block=IPA_Extensions}\p{Block=Phonetic_Extensions}\p{Block=Latin_Extended_E}]"
+)
 
 
 def is_blank(text: str) -> bool:
@@ -65,5 +70,6 @@ def look_alike(one: str, other: str) -> bool:
     if skeleton != other_skeleton:
         return False
     letters, other_letters = Counter(plain), Counter(other_plain)
-    scripts = {script_of(letter) for letter in (letters - other_letters) + (other_letters - letters)}
-    return len(scripts - {"INHERITED"}) != 1 or "COMMON" in scripts
+    differing = (letters - other_letters) + (other_letters - letters)
+    scripts = set(map(script_of, differing))
+    return len(scripts - {"INHERITED"}) != 1 or "COMMON" in scripts or any(map(_PHONETIC.match, differing))
