@@ -19,6 +19,8 @@ class ListedSeat(Struct, frozen=True):
     player: str | None
     # Its player, or the one for whom a bot plays it, while she has a notice to answer.
     doubted: str | None = None
+    # Its player has cast a vote that will carry unless the host refuses it.
+    carrying: bool = False
 
 
 class LobbyRow(Struct, frozen=True):
@@ -60,6 +62,7 @@ decode_rows = json.Decoder(list[LobbyRow]).decode
 async def project(connection: Connection, table_id: str, table: Table) -> None:
     setup, roster, members = table.setup, table.roster, sorted(table.roster.members)
     doubted = {seat.number: player for player, seat in roster.doubted.items()}
+    voters = {vote.player for vote in roster.votes if roster.notice_of(vote.motion)}
     await connection.execute(
         """WITH gone AS (
             DELETE FROM table_members WHERE table_id = $1 AND player <> ALL($14)
@@ -86,7 +89,9 @@ async def project(connection: Connection, table_id: str, table: Table) -> None:
         table.ended_at,
         json.encode(
             [
-                ListedSeat(s.number, s.role, s.name, s.bot, s.player, doubted.get(s.number))
+                ListedSeat(
+                    s.number, s.role, s.name, s.bot, s.player, doubted.get(s.number), s.player in voters
+                )
                 for s in roster.seats
             ]
         ),

@@ -39,6 +39,7 @@ class TableSummary(Struct, frozen=True):
     you: You | None
     my_turn: bool
     my_notice: Annotated[bool, Meta(description="You have been given notice, and have not answered.")]
+    my_veto: Annotated[bool, Meta(description="You are the host, and a vote will carry unless you refuse.")]
 
 
 async def find_tables(app: App, grant: Grant | None, wanted: LobbyFilter) -> list[LobbyRow]:
@@ -86,4 +87,5 @@ def _summary(row: LobbyRow, player: str | None, names: dict[str, str | None]) ->
         you=you,
         my_turn=you is not None and reaches(row.awaited, you.seat),
         my_notice=player is not None and any(seat.doubted == player for seat in row.seats),
+        my_veto=player is not None and player == row.host and any(seat.carrying for seat in row.seats),
     )

@@ -182,3 +182,18 @@ def test_chat_after_the_ending_reaches_those_who_linger_and_changes_no_record_or
         assert next(stream)[1]["data"]["rematch"] == new["id"]
     assert (ada.get(f"{path}/record").content, ok(ada.get(f"{path}/receipt"))) == (record, receipt)
     assert not_passed(checked(record, json.dumps(ada.events(table)).encode())) == {}
+
+
+def test_the_hosts_list_marks_a_vote_that_will_carry_unless_she_refuses(server):
+    table, players = seated_table(server.url, ["nun"] * 3, notice_seconds=600)
+    host, bea, cat = players
+
+    def marked():
+        return [ok(player.get("/v1/tables", mine=True))["items"][0]["my_veto"] for player in players]
+
+    bea.send(table, "table.abandon")
+    assert marked() == [False, False, False]
+    cat.send(table, "table.abandon")
+    assert marked() == [True, False, False]
+    host.send(table, "table.refuse", motion="abandon")
+    assert marked() == [False, False, False]

@@ -55,6 +55,15 @@ def test_a_vanished_player_is_asked_replaced_and_comes_back(server, visit):
     vanished.click("Take my seat back")
     assert [seat["bot"] for seat in ada.view(table)["seats"]] == [False, False]
 
+    ask()
+    run_out(server, table)
+    ada.send(table, "table.hand_to_bot", seat=2)
+    ada.send(table, "table.abandon")
+    vanished.sees("The game is abandoned")
+    expect(vanished.page.get_by_text("You have left")).to_have_count(0)
+    vanished.click("Play again")
+    vanished.sees("Still to come from the last game")
+
 
 def test_the_host_is_seated_and_refuses_a_guests_vote(server, visit):
     host = visit("#/new/run-nun-run", player=Client.register(server.url, "Host"), phone=True)
@@ -71,6 +80,9 @@ def test_the_host_is_seated_and_refuses_a_guests_vote(server, visit):
     expect(host.page.get_by_role("list", name="Seats").get_by_text("You · Host")).to_be_visible()
     host.sees("Sister Brigid asks to start the game. That happens unless you refuse")
     expect(host.page.get_by_role("timer")).to_have_text(re.compile(r"[23]:\d\d left"))
+    host.go("#/")
+    host.follow("A vote")
+    host.sees("That happens unless you refuse")
     host.check("vote-to-refuse")
     host.page.mouse.wheel(0, 2000)
     expect(host.button("Refuse")).to_be_in_viewport()

@@ -2,16 +2,20 @@ import { h } from "./dom.js";
 import { emblem } from "./games.js";
 import { counted, listed, STATUS, when } from "./words.js";
 
+/** What the table wants of her most. @param {Api["TableSummary"]} table */
+const callTo = (table) =>
+  table.my_notice ? "Still there?" : table.my_veto ? "A vote" : table.my_turn && "Your turn";
+
 /** Tables as links, with those that wait for me first. @param {Api["TableSummary"][]} tables */
 export function tableList(tables) {
   const rank = (/** @type {Api["TableSummary"]} */ table) =>
-    table.my_turn || table.my_notice ? 0 : table.ended_at ? 2 : 1;
+    callTo(table) ? 0 : table.ended_at ? 2 : 1;
   return h("ul.table-list", tables.toSorted((a, b) => rank(a) - rank(b)).map(entry));
 }
 
 /** @param {Api["TableSummary"]} table */
 function entry(table) {
-  const call = table.my_notice ? "Still there?" : table.my_turn && "Your turn";
+  const call = callTo(table);
   return h(
     "li",
     { key: table.id },

@@ -41,7 +41,7 @@ export async function open({ args, query, signal, title }) {
       offered(view, ...PRESSING).map((action) =>
         actionButton(table, action, { class: { primary: action.type !== "table.decline" } }),
       ),
-      rematch(view),
+      rematch(table),
       ["finished", "abandoned"].includes(view.status) && h("a.button", { href: replay }, "Watch the replay"),
       // On a phone the bar stays in view wherever she has scrolled to.
       mustAnswerVote(view) && votes(table),

@@ -55,6 +55,24 @@ function hasBeenQuiet({ view, events }) {
   return !view.deadline && quiet > (view.notice_seconds ?? NOTICE.byPost);
 }
 
+/** @param {FeedEvent[]} events */
+const lastSitting = (events) =>
+  events.findLast(
+    ({ type, data }) =>
+      ["table.seated", "table.seat_taken"].includes(type) && data.player === session.player?.id,
+  );
+
+/** Whether her seat went to a bot and is still hers. After the ending no notice says so. @param {FeedEvent[]} events */
+export function isKeptByBot(events) {
+  const hers = lastSitting(events)?.seat;
+  const last = events.findLast(({ type, seat, data }) =>
+    type === "table.spectator_left"
+      ? data.player === session.player?.id
+      : seat === hers && ["table.seat_taken", "table.handed_to_bot"].includes(type),
+  );
+  return last?.type === "table.handed_to_bot";
+}
+
 /** @param {Table} table */
 function ownCase(table) {
   const { view, events } = table;
@@ -69,11 +87,8 @@ function ownCase(table) {
     const words = notice.until ? "Unless you answer in time, the others" : "Until you answer, the others";
     return callout("own", `${words} may play on without you, or pass your seat and its secrets on.`);
   }
-  const hers = events.findLast(
-    ({ type, data }) =>
-      ["table.seated", "table.seat_taken"].includes(type) && data.player === session.player?.id,
-  );
-  if (!hers || view.you) return null;
+  const hers = lastSitting(events);
+  if (!hers || view.you || isKeptByBot(events)) return null;
   const seat = view.seats.find((one) => one.seat === hers.seat);
   if (seat?.player) return callout("own", `Your seat, ${seat.name}, has passed to another player.`);
   if (view.visibility === "public" || isListed(view) || view.campaign) return null;

@@ -8,6 +8,7 @@ import { loadGame, tableOf } from "../lib/games.js";
 import { remember } from "../lib/memory.js";
 import { act } from "../lib/notices.js";
 import { onlyWatching, session } from "../lib/session.js";
+import { isKeptByBot } from "./absence.js";
 
 /** If the seat is refused she still gets there, and can choose another. @param {View} view @param {Fields} [seat] */
 export async function goAndSit(view, seat) {
@@ -36,11 +37,12 @@ async function playAgain(old, rotate) {
   await goAndSit(view, place && { role: place.role, character });
 }
 
-/** @param {View} view */
-export function rematch(view) {
+/** @param {Table} table */
+export function rematch({ view, events }) {
   const { player } = session;
   const ended = view.status === "finished" || view.status === "abandoned";
-  if (!ended || !player || onlyWatching() || !(view.you || view.host === player.id)) return null;
+  if (!ended || !player || onlyWatching()) return null;
+  if (!view.you && view.host !== player.id && !isKeptByBot(events)) return null;
   // The token of a frame that is paired with one table cannot reach another.
   if (player.pairing && !player.pairing.campaign) return null;
   const wanted = remember("rematch", { rotate: false });
