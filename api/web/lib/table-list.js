@@ -8,8 +8,7 @@ const callTo = (table) =>
 
 /** Tables as links, with those that wait for me first. @param {Api["TableSummary"][]} tables */
 export function tableList(tables) {
-  const rank = (/** @type {Api["TableSummary"]} */ table) =>
-    callTo(table) ? 0 : table.ended_at ? 2 : 1;
+  const rank = (/** @type {Api["TableSummary"]} */ table) => (callTo(table) ? 0 : table.ended_at ? 2 : 1);
   return h("ul.table-list", tables.toSorted((a, b) => rank(a) - rank(b)).map(entry));
 }
 
