@@ -17,6 +17,7 @@ from infra.postgres.webhooks import Subscription
 from services.deliveries import messages
 from services.deliveries.access import FeedAccess, HookEvent
 from services.deliveries.messages import Message, Verdict, wait_ms
+from services.deliveries.targets import is_discord
 
 MAX_CONTENT = 2000
 EVENTS_PER_MESSAGE = 50
@@ -92,10 +93,11 @@ def _notice(hook: Subscription, seats: Sequence[Seat]) -> str:
     return f"**Your turn:** {', '.join(names)}"
 
 
-def _endpoint(url: str) -> str:
+def endpoint(url: str) -> str:
     """Without `wait`, Discord does not say when it drops a message. Old versions count in milliseconds."""
     parts = urlsplit(url)
-    path = _API_VERSION.sub("/api/v10", parts.path, count=1)
+    # A relay on another host may know only the path that it gave out.
+    path = _API_VERSION.sub("/api/v10", parts.path, count=1) if is_discord(url) else parts.path
     return parts._replace(path=path, query=urlencode(dict(parse_qsl(parts.query), wait="true"))).geturl()
 
 
@@ -116,7 +118,7 @@ def pack(hook: Subscription, events: Sequence[HookEvent], access: FeedAccess, si
     pinged = sorted({hook.mentions[seat.number] for seat in newly if whole and seat.number in hook.mentions})
     mentions = {"parse": [], "users": pinged} if pinged else {"parse": []}
     return Message(
-        url=_endpoint(hook.url),
+        url=endpoint(hook.url),
         headers={"User-Agent": f"DiscordBot ({site}, 1) Vespers"},
         body=json.encode({"content": content, "allowed_mentions": mentions, "flags": SUPPRESS_EMBEDS}),
         first_n=events[0].n,
@@ -145,7 +147,9 @@ def _reason(status: int, refusal: _Refusal) -> str:
 def judge(answer: Answer, now: int) -> Verdict:
     verdict, status = messages.judge(answer, now), answer.status
     if status == 429:
-        return replace(verdict, wait_ms=wait_ms(_refusal(answer).retry_after) or verdict.wait_ms)
+        # The header is rounded up, and a relay may pass on an old version's body, in milliseconds.
+        asked = (verdict.wait_ms, wait_ms(_refusal(answer).retry_after))
+        return replace(verdict, wait_ms=min(filter(None, asked), default=0))
     if status in (400, 401, 403, 404):
         refusal = _refusal(answer)
         # Cloudflare answers with that code, or with a page.

@@ -5,7 +5,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from infra.outgoing.sender import Answer
-from services.deliveries.discord import judge, plain_lines
+from services.deliveries.discord import endpoint, judge, plain_lines
 from tests.support.client import ok, play_out, seated_table
 from tests.support.receiver import drained
 from tests.support.servers import eventually
@@ -17,8 +17,8 @@ HOSTILE = (
 )
 
 
-def address(receiver, version=""):
-    return f"http://127.0.0.1:{receiver.port}/api{version}/webhooks/1/hush-hush"
+def address(receiver):
+    return f"http://127.0.0.1:{receiver.port}/api/webhooks/1/hush-hush"
 
 
 def as_shown(markdown):
@@ -47,7 +47,7 @@ def test_a_channel_gets_all_public_play_and_dice_and_no_whisper(hooked, receive)
     table, players = seated_table(hooked.url, visibility="public")
     channel = Channel(limit=2, forum=True)
     receiver = receive(channel)
-    url = f"{address(receiver, '/v6')}?thread_id=7"
+    url = f"{address(receiver)}?thread_id=7"
     hook = receiver.subscribe(players[0], table, format="discord", after=0, url=url)
     players[0].send(table, "table.say", text="a whisper", to=2)
     for text in (HOSTILE, "*" * 4000, "😀" * 4000):
@@ -63,7 +63,28 @@ def test_a_channel_gets_all_public_play_and_dice_and_no_whisper(hooked, receive)
     assert rolls and [[int(die) for die in re.findall(r"`(\d+)`", line)] for line in dice] == rolls
     assert all(message["allowed_mentions"] == {"parse": []} for message in channel.messages)
     assert channel.refusals == []
-    assert receiver.requests[0].path == "/api/v10/webhooks/1/hush-hush?thread_id=7&wait=true"
+    assert receiver.requests[0].path == "/api/webhooks/1/hush-hush?thread_id=7&wait=true"
+
+
+@pytest.mark.parametrize(
+    ("given", "called"),
+    [
+        ("discord.com/api", "discord.com/api/v10"),
+        ("canary.discordapp.com/api/v6", "canary.discordapp.com/api/v10"),
+        ("relay.test/api", "relay.test/api"),
+        ("relay.test/api/v1", "relay.test/api/v1"),
+    ],
+)
+def test_discord_is_called_at_version_10_and_a_relay_at_the_path_that_was_given(given, called):
+    assert endpoint(f"https://{given}/webhooks/1/x") == f"https://{called}/webhooks/1/x?wait=true"
+
+
+@pytest.mark.parametrize(
+    ("header", "body", "wait_ms"), [("2", 1.5, 1500), ("2", 1500, 2000), ("", 1.5, 1500), ("2", 0, 2000)]
+)
+def test_a_relay_that_counts_in_milliseconds_is_not_waited_for_in_seconds(header, body, wait_ms):
+    answer = Answer(429, {"retry-after": header}, b'{"retry_after": %a}' % body)
+    assert judge(answer, 0).wait_ms == wait_ms
 
 
 def test_a_429_is_waited_out_in_the_middle_of_a_long_text(hooked, receive):
