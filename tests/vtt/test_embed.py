@@ -124,6 +124,17 @@ def test_private_events_leave_no_trace_in_the_host(hosts, guest):
     eventually(lambda: not one.messages("state")[-1]["paired"])
 
 
+def test_the_host_cannot_ask_by_a_fragment_which_controls_she_has(hosts, guest):
+    table, (ada, _) = seated_table(hosts.url)
+    one = guest().frame_at(hosts.friend).pair(ada, table=table["id"])
+    control = one.page.get_by_label("What do you try?").first.get_attribute("id")
+    one.tab.evaluate("document.body.appendChild(document.createElement('input')).focus()")
+    one.tab.evaluate("(id) => { document.querySelector('iframe').src += `#${id}` }", control)
+    ada.send(table, "table.say", text="Amen")
+    one.catch_up(ada.view(table))
+    assert one.tab.evaluate("document.activeElement.tagName") == "INPUT"
+
+
 def test_a_host_that_names_another_origin_is_neither_told_nor_heard(hosts, guest):
     table, (ada, _) = seated_table(hosts.url)
     spare = mint(ada, table=table["id"])

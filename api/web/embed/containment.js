@@ -36,3 +36,12 @@ const [href] = location.href.split("#");
 /** The frame must load /embed again when it is reloaded, whatever a page has put in its address. */
 export const restoreAddress = () => replaceState(null, "", href);
 history.pushState = history.replaceState = restoreAddress;
+
+// A host can add `#some-id` to the frame's address. If she had such a control, it would take the host's focus.
+restoreAddress();
+/** @type {EventTarget | undefined} */ (Reflect.get(window, "navigation"))?.addEventListener(
+  "navigate",
+  (/** @type {Fields} */ event) => {
+    if (event.hashChange && !new URL(event.destination.url).hash.startsWith("#/")) event.preventDefault();
+  },
+);
