@@ -27,7 +27,7 @@ from services.streams.idempotency import RequestKey, request_key
 MAX_BODY = 64 * 1024
 
 _NOSNIFF = (b"x-content-type-options", b"nosniff")
-# A page brings a policy of its own, and only that of /embed lets anyone frame it.
+# For a reply whose own policy, if any, is silent on framing. Only that of /embed lets anyone frame it.
 _UNFRAMED = (b"content-security-policy", b"frame-ancestors 'none'")
 # Views are one reader's alone, and out of date with the next move. Only writes answer with a token.
 _READ = (b"cache-control", b"private, no-cache")
@@ -112,7 +112,7 @@ class Application:
                 self._under_way.leave(scope)
                 headers += (b"x-request-id", request_id), _NOSNIFF
                 own = dict(headers)
-                if b"content-security-policy" not in own:
+                if b"frame-ancestors" not in own.get(b"content-security-policy", b""):
                     headers.append(_UNFRAMED)
                 if b"cache-control" not in own:
                     headers.append(_READ if scope["method"] in ("GET", "HEAD") else _WRITE)

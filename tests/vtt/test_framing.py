@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 from api.application import document_bytes
 from infra.errors import SetupError
 from infra.origins import framing_origins
-from tests.support.client import Client, ok, problem
+from tests.support.client import Client, ok, problem, seated_table
 
 PAGES = ["/", "/docs", "/docs/assets/start.js", "/web/main.js", "/web/art/icon.svg", "/owlbear/icon.svg"]
 FAULTS = ["/nowhere", "/web/embed.html", "/embed/more", "/docs/assets/index.html", "/docs/assets/nothing"]
@@ -26,6 +26,13 @@ def test_no_reply_may_be_framed_until_an_origin_is_allowed(server):
     for path in ["/embed", *PAGES, *FAULTS, *routes]:
         assert framers(Client(server.url).get(path)) == ["'none'"], path
     assert framers(Client(server.url).post("/embed")) == ["'none'"]
+
+
+def test_nor_may_a_reply_that_has_a_policy_of_its_own(server):
+    table, (ada, _) = seated_table(server.url, ["novice", "guard"], "nuns-on-the-run", start=False)
+    drawn = ada.get(f"/v1/tables/{table['id']}/map.svg")
+    assert "default-src 'none'" in drawn.headers["content-security-policy"]
+    assert "frame-ancestors 'none'" in drawn.headers["content-security-policy"]
 
 
 def test_origins_are_read_as_operators_write_them():
