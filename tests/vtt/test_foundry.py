@@ -99,6 +99,20 @@ def test_public_events_reach_chat_once_whoever_is_there(hosts, world, in_foundry
 
 
 @pytest.mark.long
+def test_an_event_that_comes_before_those_that_were_missed_waits_for_them(hosts, world, in_foundry):
+    table, (ada, _) = seated_table(hosts.url)
+    events = public_events(ada, table)
+    guest = in_foundry("ada", opens=False)
+    offer = """async (events) => {
+      (await import("/vespers/scripts/relay.js")).relay(events[0].table, events);
+      await new Promise((done) => setTimeout(done, 800));
+    }"""
+    guest.tab.evaluate(offer, events[-1:])
+    guest.tab.evaluate(offer, events)
+    world.has_posted(events)
+
+
+@pytest.mark.long
 def test_the_button_shows_her_turn_and_the_window_survives_closing_and_detaching(hosts, world, in_foundry):
     table, (ada, bea) = seated_table(hosts.url, ["novice", "guard"], "nuns-on-the-run", start=False)
     guest = in_foundry("ada").pair(ada, table=table["id"])

@@ -57,7 +57,8 @@ class Relay {
     const cursor = Math.max(saved, lastPosted(this.#table));
     if (cursor > saved) await saveCursor(this.#table, cursor);
     this.#waiting = this.#waiting.filter((event) => event.public_n > cursor);
-    return this.#waiting[0];
+    // A window that has just been detached can miss a message, and hear a later one before it comes again.
+    return this.#waiting.find((event) => event.public_n === cursor + 1);
   }
 
   #rivals() {

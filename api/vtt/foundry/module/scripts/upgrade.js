@@ -21,9 +21,9 @@ export function askToPairAgain() {
   const all = stored();
   for (const [key, { token }] of all.filter((entry) => !isOurs(entry))) {
     const options = { method: "DELETE", headers: { Authorization: `Bearer ${token}` } };
-    fetch(`${key.split(" ")[0]}/v1/me/token`, options).catch(() => {
+    const warn = () =>
       ui.notifications.warn("Vespers could not revoke an old token. Revoke “Foundry VTT” under Settings, Tokens.");
-    });
+    fetch(`${key.split(" ")[0]}/v1/me/token`, options).then(({ ok, status }) => ok || status === 401 || warn(), warn);
   }
   if (!all.every(isOurs)) game.settings.set(MODULE, "pairings", Object.fromEntries(all.filter(isOurs)));
   if (!all.some(([key]) => key === `${here()} ${game.user.id}`)) return false;
