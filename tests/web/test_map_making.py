@@ -116,6 +116,33 @@ def test_a_map_with_faults_cannot_be_played_until_it_is_replaced(server, visit):
     assert host.view({"id": visitor.page.url.split("/")[-1]})["state"]["guards_win"] == "catch_total"
 
 
+def test_the_form_is_as_she_left_it_after_the_editor_but_not_after_another_page(server, visit):
+    host = Client.register(server.url)
+    visitor = visit(f"#/new/{GAME}", player=host)
+    name = visitor.page.get_by_label("Table name")
+    name.fill("Abandoned")
+    visitor.page.get_by_text("More options").click()
+    visitor.follow("Open the map editor")
+    visitor.sees("Make a map")
+    visitor.go("#/").sees("Set a table for friends")
+    visitor.go(f"#/new/{GAME}")
+    expect(name).to_have_value("")
+
+    name.fill("Friday")
+    visitor.page.get_by_label("None: I only host").check()
+    visitor.page.get_by_text("More options").click()
+    visitor.page.get_by_label("With more catches than novices").check()
+    visitor.follow("Open the map editor")
+    choose_file(visitor, json.dumps(drawn()).encode())
+    visitor.follow("Set a table on this map")
+    expect(name).to_have_value("Friday", timeout=5000)
+    visitor.sees("Priory is ready to play")
+    visitor.click("Create the table")
+    visitor.page.wait_for_url("**/#/table/*")
+    view = host.view({"id": visitor.page.url.split("/")[-1]})
+    assert (view["name"], view["state"]["guards_win"], view["you"]) == ("Friday", "catch_total", None)
+
+
 def test_a_map_is_edited_on_a_phone_tested_saved_to_a_campaign_and_chosen_there(server, visit):
     host = Member.found(server.url)
     visitor = visit(f"#/maps/{GAME}?campaign={host.campaign}", player=host, phone=True)

@@ -6,6 +6,7 @@ import { bind, field } from "../lib/fields.js";
 import { catalogue, emblem, loadGame } from "../lib/games.js";
 import { ensurePlayer, newcomerFields } from "../lib/newcomer.js";
 import { act } from "../lib/notices.js";
+import { session } from "../lib/session.js";
 import { duration, humane } from "../lib/words.js";
 import { goAndSit } from "../table/sitting.js";
 import { NOTICE } from "../table/terms.js";
@@ -44,21 +45,32 @@ const SEED = {
   description: "The same phrase always gives the same dice, so the game counts for nothing.",
 };
 
+/** @type {{table: Fields, seat: Fields} | undefined} */
+let draft;
+
+/** Editing a map is part of setting the table, so she comes back to the form as she left it. @param {Api["GameInfo"]} info @param {string} [campaign] */
+function draftFor(info, campaign) {
+  const isSame = draft?.table.game === info.id && draft.table.campaign === campaign;
+  if (draft && isSame && session.cameFrom.startsWith("#/maps/")) return draft;
+  draft = {
+    table: {
+      game: info.id,
+      visibility: "private",
+      campaign,
+      notice_seconds: campaign ? NOTICE.byPost : NOTICE.live,
+      options: {},
+    },
+    seat: { role: info.roles[0].id },
+  };
+  return draft;
+}
+
 /** @param {Page} page */
 export async function open({ args, query, title }) {
   const games = await catalogue();
   const info = games.find(({ id }) => id === args[0]) ?? games[0];
   const game = await loadGame(info.id);
-  /** @type {Fields} */
-  const table = {
-    game: info.id,
-    visibility: "private",
-    campaign: query.get("campaign") ?? undefined,
-    notice_seconds: query.get("campaign") ? NOTICE.byPost : NOTICE.live,
-    options: {},
-  };
-  /** @type {Fields} */
-  const seat = { role: info.roles[0].id };
+  const { table, seat } = draftFor(info, query.get("campaign") ?? undefined);
   const roles = info.roles.map(({ id }) => ({ const: id, title: humane(id) }));
   const seats = { title: "Your seat", oneOf: [...roles, { const: null, title: "None: I only host" }] };
   const pace = () => ({
