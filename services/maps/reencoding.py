@@ -9,12 +9,16 @@ from PIL import Image
 
 MAX_GIVEN_BYTES = 32 * 1024 * 1024
 MAX_GIVEN_PIXELS = 50_000_000
+# A pixel takes 4 bytes to decode, but up to 16 in WebP or a progressive JPEG.
+MAX_COSTLY_PIXELS = 12_000_000
+# Each row costs memory too, and a strip of a very wide picture would be all of it.
+MAX_GIVEN_SIDE = 16_384
 MAX_STORED_SIDE = 2560
 MAX_STORED_BYTES = 1024 * 1024
 MEDIA_TYPE = "image/webp"
 
 _SMALLER = "Export the map with fewer pixels to a square."
-_STRIP = 128
+_STRIP = 16
 _FORMATS = ("PNG", "WEBP", "JPEG")
 _SIGNATURES = (b"\x89PNG", b"\xff\xd8\xff", b"RIFF", b"GIF8", b"BM", b"II*\0", b"MM\0*")
 
@@ -46,18 +50,34 @@ def _reduced(picture: Image.Image) -> Image.Image:
     return smaller
 
 
+def _require_affordable(picture: Image.Image) -> None:
+    pixels = picture.width * picture.height
+    if pixels > MAX_GIVEN_PIXELS:
+        raise _too_many_pixels()
+    if max(picture.size) > MAX_GIVEN_SIDE:
+        raise BadPicture(f"The picture has a side of more than {MAX_GIVEN_SIDE:,} pixels", _SMALLER)
+    if pixels > MAX_COSTLY_PIXELS and (picture.format == "WEBP" or picture.info.get("progressive")):
+        kind = "WebP" if picture.format == "WEBP" else "progressive JPEG"
+        raise BadPicture(
+            f"The picture is a {kind} of more than {MAX_COSTLY_PIXELS // 10**6} million pixels",
+            "Export the map with a PNG picture, or with fewer pixels to a square.",
+        )
+
+
+def _too_many_pixels() -> BadPicture:
+    return BadPicture(f"The picture has more than {MAX_GIVEN_PIXELS // 10**6} million pixels", _SMALLER)
+
+
 def _decoded(data: bytes) -> Image.Image:
     if len(data) > MAX_GIVEN_BYTES:
         raise BadPicture(f"The picture is larger than {MAX_GIVEN_BYTES >> 20} MB", _SMALLER)
-    too_many = f"The picture has more than {MAX_GIVEN_PIXELS // 10**6} million pixels"
     try:
         with warnings.catch_warnings(action="ignore"):
             picture = Image.open(BytesIO(data), formats=_FORMATS)  # This reads only the header.
-            if picture.width * picture.height > MAX_GIVEN_PIXELS:
-                raise BadPicture(too_many, _SMALLER)
+            _require_affordable(picture)
             return _reduced(picture)
     except Image.DecompressionBombError as error:
-        raise BadPicture(too_many, _SMALLER) from error
+        raise _too_many_pixels() from error
     except (OSError, SyntaxError, ValueError, EOFError) as error:
         raise BadPicture("The picture is damaged or of an unknown kind") from error
 

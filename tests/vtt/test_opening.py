@@ -33,6 +33,11 @@ def claiming(width, height):
     return png[:12] + header + struct.pack(">I", zlib.crc32(header)) + png[33:]
 
 
+def blank(kind, **options):
+    Image.new("L", (4000, 3001)).save(file := BytesIO(), kind, **options)
+    return file.getvalue()
+
+
 @pytest.mark.parametrize(
     ("data", "sentence"),
     [
@@ -79,12 +84,23 @@ def test_a_picture_is_shrunk_until_it_fits(monkeypatch):
     assert Image.open(BytesIO(reencoding.reencoded(picture(size=(5120, 20))))).size == (2560, 10)
 
 
-@pytest.mark.parametrize("size", [(7100, 7100), (60_000, 60_000)])
-def test_too_many_pixels_are_never_decoded(opened, monkeypatch, size):
-    data = manor(claiming(*size))
+@pytest.mark.parametrize(
+    ("given", "limit"),
+    [
+        (lambda: claiming(7100, 7100), "50 million pixels"),
+        (lambda: claiming(60_000, 60_000), "50 million pixels"),
+        (lambda: claiming(1, 40_000_000), "16,384 pixels"),
+        (lambda: claiming(16_385, 100), "16,384 pixels"),
+        (lambda: blank("WEBP", method=0), "12 million pixels"),
+        (lambda: blank("JPEG", progressive=True), "12 million pixels"),
+    ],
+    ids=range(6),
+)
+def test_too_many_pixels_are_never_decoded(opened, monkeypatch, given, limit):
+    data = manor(given())
     monkeypatch.setattr(ImageFile.ImageFile, "load", lambda _: pytest.fail("It was decoded."))
     reply, stored = opened(data)
-    assert stored is None and "more than 50 million pixels" in reply["warnings"][0]
+    assert stored is None and f"more than {limit}" in reply["warnings"][0]
 
 
 @pytest.mark.parametrize(
