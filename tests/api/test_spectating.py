@@ -2,6 +2,7 @@ import json
 import re
 
 from api.application import document_bytes
+from domain.games.cain.terms import SHOWN_NOTES
 from tests.support.client import Client, moves, ok, problem, seated_table
 from tests.support.servers import ROOT
 
@@ -32,8 +33,8 @@ def test_spectate_opens_a_private_table_only_to_those_who_may_see_it(server):
 
 def test_every_read_that_tells_a_seat_more_takes_spectate_and_a_shared_screen_sends_it(server):
     table, (admin, _) = seated_table(server.url, ["admin", "executioner"], "cain", visibility="public")
-    note = next(action for action in admin.view(table)["actions"] if action["label"] == "Write a note")
-    admin.send(table, note["command"] | {"text": "The caretaker is lying"})
+    for _ in range(SHOWN_NOTES + 1):  # The oldest leaves her view for her papers.
+        admin.send(table, "cain.note", text="The caretaker is lying")
     client = (ROOT / "api/web/lib/api.js").read_text()
     sends_spectate = re.compile(re.search(r"const HAS_SECRETS = /(.+)/;", client)[1]).match
     telling = []

@@ -3,6 +3,7 @@
 import asyncio
 import threading
 from contextlib import aclosing
+from types import SimpleNamespace
 
 import pytest
 
@@ -159,7 +160,7 @@ def test_a_command_catches_up_only_so_many_of_its_hosts_deadlines_a_second(idle,
 
     async def run():
         async with open_app(Settings(database_url=idle.database_url, redis_url=idle.redis_url)) as app:
-            monkeypatch.setattr("services.limits.sleep", rest)
+            monkeypatch.setattr("services.limits.asyncio", SimpleNamespace(sleep=rest))
             await deadlines.settle_deadlines(app, await app.tables.fresh(hunt["id"]))
 
     with pytest.raises(Rested):
