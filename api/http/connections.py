@@ -6,7 +6,6 @@ from typing import Any, cast
 
 from uvicorn.protocols.http.httptools_impl import STATUS_LINE, HttpToolsProtocol, RequestResponseCycle
 
-from api.http.joining import JoiningWriter
 from api.http.problems import PROBLEM_JSON, problem
 from api.http.replies import encode
 from api.http.room import Room
@@ -124,7 +123,6 @@ class Connection(HttpToolsProtocol):
 
     def connection_made(self, transport: Any) -> None:
         super().connection_made(transport)
-        self._writer = JoiningWriter(transport)
         self._take_place()
 
     def connection_lost(self, exc: Exception | None) -> None:
@@ -157,7 +155,6 @@ class Connection(HttpToolsProtocol):
             self._request_bytes, self._unparsed = self._unparsed, 0
             self.scope["transport"] = self.transport  # type: ignore[typeddict-unknown-key]
             super().on_headers_complete()
-            self.cycle.transport = self._writer  # type: ignore[assignment]
 
     def on_body(self, body: bytes) -> None:
         self._unparsed = 0
@@ -169,7 +166,6 @@ class Connection(HttpToolsProtocol):
             super().on_message_complete()
 
     def on_response_complete(self) -> None:
-        self._writer.flush()
         if self.pipeline:
             super().on_response_complete()
         elif not self.transport.is_closing():
