@@ -26,15 +26,15 @@ def install_peer():
 
 def cpu_seconds(pids):
     """Of these processes and their children, living or reaped."""
-    total = 0.0
-    for pid in pids:
-        parent = psutil.Process(pid)
-        for process in (parent, *parent.children(recursive=True)):
-            try:
-                total += sum(process.cpu_times()[:4])
-            except psutil.NoSuchProcess:
-                continue
-    return total
+    parents = [psutil.Process(pid) for pid in pids]
+    while True:
+        children = [child for parent in parents for child in parent.children(recursive=True)]
+        try:
+            return sum(sum(process.cpu_times()[:4]) for process in (*parents, *children))
+        except psutil.NoSuchProcess as gone:
+            # A child's time has moved to its parent, who was read before that.
+            if gone.pid in pids:
+                raise
 
 
 @dataclass

@@ -14,6 +14,7 @@ from infra.clock import now
 from infra.settings import Settings
 from services.app import open_app
 from services.tables.storing import store
+from tests.support.client import Client
 
 TURN_SECONDS = 3600
 # As many as one player may host.
@@ -33,10 +34,10 @@ async def table_due_at(app, due, host):
     return table_id, head.position.version
 
 
-async def lateness(app, dues):
+async def lateness(app, hosts, dues):
     pending = {}
     for number, due in enumerate(dues):
-        table_id, version = await table_due_at(app, due, Actor(f"ply_bench{number // TABLES_PER_HOST}"))
+        table_id, version = await table_due_at(app, due, hosts[number // TABLES_PER_HOST])
         pending[table_id] = due, version
     late = []
     async with app.redis.pubsub(ignore_subscribe_messages=True) as changes, asyncio.timeout(120):
@@ -55,12 +56,13 @@ async def lateness(app, dues):
 
 
 async def both(deployment):
+    hosts = [Actor(Client.register(deployment.url).id) for _ in range(1000 // TABLES_PER_HOST)]
     async with open_app(
         Settings(database_url=deployment.database_url, redis_url=deployment.redis_url)
     ) as app:
-        first = now() + 8000
-        steady = await lateness(app, [first + 40 * i for i in range(500)])
-        together = await lateness(app, [now() + 15_000] * 1000)
+        first = now() + 15_000
+        steady = await lateness(app, hosts, [first + 40 * i for i in range(500)])
+        together = await lateness(app, hosts, [now() + 30_000] * 1000)
     return {"timer_p99_ms_at_25_a_second": steady, "timer_p99_ms_1000_together": together}
 
 
