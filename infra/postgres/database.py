@@ -143,7 +143,9 @@ class Database:
             if not wait.expired():
                 wait.reschedule(0)
         for connection in list(self._opened):
-            connection.terminate()
+            # As if the server had hung up. `terminate` gives a query between two steps an AttributeError.
+            if not connection.is_closed():
+                connection._transport.abort()
 
     @asynccontextmanager
     async def connection(self) -> AsyncIterator[Connection]:
