@@ -113,6 +113,24 @@ def test_an_event_that_comes_before_those_that_were_missed_waits_for_them(hosts,
 
 
 @pytest.mark.long
+def test_posting_goes_on_after_the_browser_has_failed_to_save(hosts, world, in_foundry):
+    table, (ada, _) = seated_table(hosts.url)
+    events = public_events(ada, table)
+    in_foundry("ada", opens=False).tab.evaluate(
+        """async (events) => {
+          const { set } = game.settings;
+          let failures = 2;
+          game.settings.set = (...all) => (failures-- > 0 ? Promise.reject(new Error("Full")) : set(...all));
+          const timer = setTimeout;
+          window.setTimeout = (run, ms) => timer(run, Math.min(ms, 400));
+          (await import("/vespers/scripts/relay.js")).relay(events[0].table, events);
+        }""",
+        events,
+    )
+    world.has_posted(events)
+
+
+@pytest.mark.long
 def test_the_button_shows_her_turn_and_the_window_survives_closing_and_detaching(hosts, world, in_foundry):
     table, (ada, bea) = seated_table(hosts.url, ["novice", "guard"], "nuns-on-the-run", start=False)
     guest = in_foundry("ada").pair(ada, table=table["id"])

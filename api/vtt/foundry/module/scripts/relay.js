@@ -39,16 +39,16 @@ class Relay {
     this.#waiting = this.#waiting.concat(events);
     if (this.#busy) return;
     this.#busy = true;
-    while (await this.#next()) {
+    while (this.#busy) {
       try {
-        await this.#step();
+        if (await this.#next()) await this.#step();
+        else this.#busy = false;
       } catch (error) {
         console.warn("Vespers could not post to chat, and will try again.", error);
         this.#wonAt = 0;
         await sleep(2 * LAPSE_MS);
       }
     }
-    this.#busy = false;
   }
 
   /** The cursor is also kept in this browser, so that clearing the chat does not bring it all back. */
