@@ -34,7 +34,8 @@ async def table_due_at(app, due, host):
     return table_id, head.position.version
 
 
-async def lateness(app, hosts, dues):
+async def lateness(app, url, dues):
+    hosts = [Actor(Client.register(url).id) for _ in dues[::TABLES_PER_HOST]]
     pending = {}
     for number, due in enumerate(dues):
         table_id, version = await table_due_at(app, due, hosts[number // TABLES_PER_HOST])
@@ -56,13 +57,12 @@ async def lateness(app, hosts, dues):
 
 
 async def both(deployment):
-    hosts = [Actor(Client.register(deployment.url).id) for _ in range(1000 // TABLES_PER_HOST)]
     async with open_app(
         Settings(database_url=deployment.database_url, redis_url=deployment.redis_url)
     ) as app:
         first = now() + 15_000
-        steady = await lateness(app, hosts, [first + 40 * i for i in range(500)])
-        together = await lateness(app, hosts, [now() + 30_000] * 1000)
+        steady = await lateness(app, deployment.url, [first + 40 * i for i in range(500)])
+        together = await lateness(app, deployment.url, [now() + 30_000] * 1000)
     return {"timer_p99_ms_at_25_a_second": steady, "timer_p99_ms_1000_together": together}
 
 
