@@ -168,8 +168,15 @@ def test_a_game_without_a_folder_is_playable_from_its_actions(server, visit):
     form = page.locator("details", has_text="Make a Pact, with a memory")
     form.locator("summary").click()
     form.get_by_label("Pact dice").fill("3")
-    form.get_by_label("A location").check()
-    form.get_by_label("The fact").fill("The belfry")
+    # Two fields with no pause between them, as on a busy phone or with autofill.
+    form.get_by_label("A location").evaluate(
+        """(kind, fact) => {
+            kind.click();
+            fact.value = "The belfry";
+            fact.dispatchEvent(new Event("input", { bubbles: true }));
+        }""",
+        form.get_by_label("The fact").element_handle(),
+    )
     visitor.check("plain-table")
     visitor.click("Make a Pact, with a memory")
     remembered, rolled = (event["data"] for event in player.events(table)[-2:])

@@ -117,7 +117,9 @@ function setStyle(element, before, after) {
 function redrawing(handler) {
   return (/** @type {Event} */ event) => {
     const result = handler(event);
-    redraw();
+    // A field's handler holds the values of the last drawing, and the next input can come before a timer.
+    if (event.type === "input") draw();
+    else redraw();
     if (result instanceof Promise) result.finally(redraw);
   };
 }
