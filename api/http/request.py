@@ -112,12 +112,16 @@ class Request(litestar.Request[Any, Any, Any]):
         return decode_body(await self.body(), _decoder_of(self.route_handler))
 
 
-def decode_body(body: bytes, decoder: json.Decoder[Any]) -> Any:
+def require_shallow(body: bytes, what: str = "body") -> None:
     if body.count(b"[") + body.count(b"{") > MAX_DEPTH:
         unescaped = body.replace(b"\\\\", b"").replace(b'\\"', b"")
         brackets = b"".join(unescaped.split(b'"')[::2]).translate(None, _NO_BRACKETS)
         if any(depth > MAX_DEPTH for depth in accumulate(1 if b in b"[{" else -1 for b in brackets)):
-            raise Malformed("too-deep", f"The body is nested more than {MAX_DEPTH} levels deep.")
+            raise Malformed("too-deep", f"The {what} is nested more than {MAX_DEPTH} levels deep.")
+
+
+def decode_body(body: bytes, decoder: json.Decoder[Any]) -> Any:
+    require_shallow(body)
     if b"\\u0000" in body and _NUL_ESCAPE.search(body):
         raise Malformed("malformed", "Text cannot contain the NUL character (\\u0000).")
     try:

@@ -19,10 +19,13 @@ def find_careers(games: Iterable[AnyGame]) -> tuple[str, AnyCareers]:
 
 
 CAREER_GAME, CAREERS = find_careers(GAMES.values())
+CATALOGUE = CAREERS.catalogue
 
 if TYPE_CHECKING:
     Career: TypeAlias = Any
     Sheet: TypeAlias = Any
     Advance: TypeAlias = Any
+    LibraryEntry: TypeAlias = Any
 else:
     Career, Sheet, Advance = CAREERS.career_type, CAREERS.sheet_type, CAREERS.advance_type
+    LibraryEntry = CATALOGUE.entry_type

@@ -3,9 +3,11 @@
 from collections.abc import Mapping
 from typing import Any
 
+from msgspec.structs import replace
+
 from domain.campaign import events as e
 from domain.campaign.careers import CAREERS, Career
-from domain.campaign.commands import CHANGES, AddCharacter
+from domain.campaign.commands import CHANGES, AddCharacter, Newcomer
 from domain.campaign.decision import CampaignDecision
 from domain.campaign.members import require_master, require_member
 from domain.campaign.state import Campaign, Character
@@ -61,14 +63,46 @@ def add(decision: CampaignDecision, player: str, command: AddCharacter, new_id: 
 
 
 def admit(decision: CampaignDecision, by: str, command: Any, new_id: str) -> None:
-    campaign, name, player = decision.campaign, command.name.strip(), command.player or by
+    campaign = decision.campaign
     require_master(campaign, by, "admit a veteran")
+    career = CAREERS.veteran(command.sheet, part_of(command, CAREERS.past_type), len(campaign.characters))
+    _enrol(decision, by, Newcomer(command.name.strip(), career, command.player), f"chr_{new_id}")
+
+
+def bring(decision: CampaignDecision, by: str, newcomer: Newcomer, new_id: str) -> tuple[Character, bool]:
+    """An imported character, and whether she is new: her player may have one of that name already."""
+    campaign, player = decision.campaign, newcomer.player or by
+    if player != by:
+        require_master(campaign, by, "import a character for another member")
+    for known in campaign.characters.values():
+        if known.player == player and known.name.casefold() == newcomer.name.casefold():
+            return known, False
+    _enrol(decision, by, newcomer, character_id := f"chr_{new_id}")
+    return decision.campaign.characters[character_id], True
+
+
+def _enrol(decision: CampaignDecision, by: str, newcomer: Newcomer, character_id: str) -> None:
+    campaign, name, player = decision.campaign, newcomer.name, newcomer.player or by
     require_member(campaign, player)
     _require_room(campaign, player)
-    career = CAREERS.veteran(command.sheet, part_of(command, CAREERS.past_type), len(campaign.characters))
-    master, hers = decision.name_of(by), decision.name_of(player)
-    text = f"{master} admits the veteran {name} to the roster, played by {hers}."
-    decision.emit(e.CharacterAdded(f"chr_{new_id}", name, player, career, by), text)
+    added, hers = e.CharacterAdded(character_id, name, player, newcomer.career), decision.name_of(player)
+    if campaign.is_master(by):
+        text = f"{decision.name_of(by)} admits the veteran {name} to the roster, played by {hers}."
+        decision.emit(replace(added, by=by), text)
+    elif CAREERS.is_fresh(newcomer.career):
+        decision.emit(added, f"{name} joins the roster, played by {hers}.")
+    else:
+        text = f"{hers} brings the veteran {name}, who awaits a game master's approval."
+        decision.emit(replace(added, pending=True), text)
+
+
+def approve(decision: CampaignDecision, by: str, character_id: str) -> None:
+    require_master(decision.campaign, by, "approve a veteran")
+    character = _existing(decision.campaign, character_id)
+    if not character.pending:
+        raise Refused("already-approved", f"{character.name} needs no approval.")
+    text = f"{decision.name_of(by)} approves the veteran {character.name}."
+    decision.emit(e.CharacterApproved(character.id, by), text)
 
 
 def _career_now(character: Character, tables: Mapping[str, Table]) -> Career:
@@ -136,6 +170,8 @@ def to_seat(campaign: Campaign, player: str, character_id: str, *, practice: boo
         raise Forbidden("not-a-member", "Only a member of the campaign can bring one of its characters.")
     character = _own(campaign, player, character_id)
     CAREERS.require_playable(character.name, character.career)
+    if character.pending and not practice:
+        raise Refused("awaiting-approval", f"A game master has yet to approve {character.name}.")
     return character if practice else _at_home(character)
 
 

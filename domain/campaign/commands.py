@@ -2,9 +2,9 @@
 
 from typing import Annotated
 
-from msgspec import Meta
+from msgspec import Meta, Struct
 
-from domain.campaign.careers import CAREERS, Sheet
+from domain.campaign.careers import CAREERS, CATALOGUE, Career, LibraryEntry, Sheet
 from domain.campaign.state import MemberRole
 from domain.kernel.messages import Command, Input, Line, Name, Text, Token, command_with
 
@@ -15,6 +15,7 @@ MAX_TIMER_SECONDS = 365 * 24 * 3600
 PlayerId = Annotated[Token, Meta(description="A player's id.")]
 CharacterId = Annotated[Token, Meta(description="A character's id.")]
 ClockId = Annotated[Token, Meta(description="A clock's id.")]
+EntryId = Annotated[Token, Meta(description="The id of an entry of the library.")]
 Slashes = Annotated[int, Meta(ge=-MAX_CLOCK_LENGTH, le=MAX_CLOCK_LENGTH)]
 EverySeconds = Annotated[
     Annotated[int, Meta(ge=1, le=MAX_TIMER_SECONDS)] | None,
@@ -125,6 +126,12 @@ CHANGES: dict[type[Command], type[Input]] = {
 }
 
 
+class ApproveCharacter(Command, frozen=True, tag="campaign.approve_character"):
+    """Let a veteran whom her player imported go hunting. For game masters."""
+
+    character: CharacterId
+
+
 class GiveCharacter(Command, frozen=True, tag="campaign.give_character"):
     """Hand a character to another member, between hunts. For her player or a game master."""
 
@@ -136,6 +143,30 @@ class RetireCharacter(Command, frozen=True, tag="campaign.retire_character"):
     """Take a character off the roster, between hunts. For her player or a game master."""
 
     character: CharacterId
+
+
+AddEntry = command_with(
+    __name__,
+    "AddEntry",
+    "campaign.add_entry",
+    "Add to the library. For game masters.",
+    [],
+    CATALOGUE.entry_type,
+)
+EditEntry = command_with(
+    __name__,
+    "EditEntry",
+    "campaign.edit_entry",
+    "Write an entry of the library anew, whole and with the same `kind`. For game masters.",
+    [("entry", EntryId)],
+    CATALOGUE.entry_type,
+)
+
+
+class RemoveEntries(Command, frozen=True, tag="campaign.remove_entries"):
+    """Take entries out of the library. Sheets keep what they copied. For game masters."""
+
+    entries: Annotated[tuple[EntryId, ...], Meta(min_length=1, max_length=3000)]
 
 
 class AddClock(Command, frozen=True, tag="campaign.add_clock"):
@@ -194,8 +225,12 @@ CAMPAIGN_COMMANDS: tuple[type[Command], ...] = (
     AdmitVeteran,
     BuyAdvance,
     *CHANGES,
+    ApproveCharacter,
     GiveCharacter,
     RetireCharacter,
+    AddEntry,
+    EditEntry,
+    RemoveEntries,
     AddClock,
     SlashClock,
     SetTimer,
@@ -215,6 +250,30 @@ class Create(Command, frozen=True, tag="campaign.create"):
 
 class Join(Command, frozen=True, tag="campaign.join"):
     name: Name | None = None
+
+
+class Arrival(Struct, frozen=True):
+    """An entry from a file, with its ids in the program that wrote it."""
+
+    entry: LibraryEntry
+    origins: tuple[str, ...] = ()
+
+
+class Newcomer(Struct, frozen=True):
+    """A character from a file, with a career that the game has found legal."""
+
+    name: str
+    career: Career
+    player: str | None = None
+
+
+class Import(Command, frozen=True, tag="campaign.import"):
+    """What a file held: a character, or entries."""
+
+    entries: tuple[Arrival, ...] = ()
+    character: Newcomer | None = None
+    warnings: tuple[str, ...] = ()
+    replace: bool = False
 
 
 class Tick(Command, frozen=True, tag="campaign.tick"):

@@ -3,13 +3,14 @@
 from collections.abc import Mapping
 from typing import Any
 
-from domain.campaign import characters, clocks, members, tables
+from domain.campaign import characters, clocks, imports, library, members, tables
 from domain.campaign import commands as c
 from domain.campaign import events as e
+from domain.campaign.careers import CATALOGUE
 from domain.campaign.decision import CampaignDecision
 from domain.campaign.state import MASTERS_ONLY, Campaign
 from domain.kernel.audience import NOBODY, PUBLIC
-from domain.kernel.messages import Command
+from domain.kernel.messages import Command, part_of
 from domain.table.commands import Close, Evict
 from domain.table.state import Table
 
@@ -64,10 +65,19 @@ def decide(
             characters.change(decision, player, command, reached or {})
         case c.BuyAdvance():
             characters.advance(decision, player, command)
+        case c.ApproveCharacter():
+            characters.approve(decision, player, command.character)
         case c.GiveCharacter():
             characters.give(decision, player, command.character, command.player)
         case c.RetireCharacter():
             characters.retire(decision, player, command.character)
+        case c.AddEntry() | c.EditEntry():
+            entry = part_of(command, CATALOGUE.entry_type)
+            library.save(decision, player, getattr(command, "entry", None), entry, new_id)
+        case c.RemoveEntries():
+            library.remove(decision, player, command.entries)
+        case c.Import():
+            imports.take_in(decision, player, command, new_id)
         case c.AddClock():
             clocks.add(decision, player, command, new_id)
         case c.SlashClock():

@@ -1,11 +1,11 @@
 """What happens in a campaign. `by` is the id of the player who did it."""
 
-from typing import Literal, TypeAlias
+from typing import Annotated, Literal, TypeAlias
 
-from msgspec import UNSET, UnsetType
+from msgspec import UNSET, Meta, Struct, UnsetType
 
 from domain.campaign.careers import Advance, Career
-from domain.campaign.state import Countdown, MemberRole
+from domain.campaign.state import Countdown, MemberRole, Shelved
 from domain.kernel.messages import Event
 
 SlashCause: TypeAlias = Literal["hand", "timer", "hunt"]
@@ -80,13 +80,21 @@ class MemberRemoved(Event, frozen=True, tag="campaign.member_removed"):
 
 
 class CharacterAdded(Event, frozen=True, tag="campaign.character_added"):
-    """An executioner joined the roster. A veteran was admitted `by` a game master."""
+    """An executioner joined the roster. A veteran was admitted `by` a game master, or is `pending`."""
 
     character: str
     name: str
     player: str
     career: Career
     by: str | UnsetType = UNSET
+    pending: bool | UnsetType = UNSET
+
+
+class CharacterApproved(Event, frozen=True, tag="campaign.character_approved"):
+    """A veteran whom her player imported may now hunt."""
+
+    character: str
+    by: str
 
 
 class CharacterChanged(Event, frozen=True, tag="campaign.character_changed"):
@@ -137,6 +145,42 @@ class CharacterReturned(Event, frozen=True, tag="campaign.character_returned"):
     character: str
     table: str
     career: Career
+
+
+class LibraryChanged(Event, frozen=True, tag="campaign.library_changed"):
+    """So many entries were added, changed and removed. Only game masters know of a `hidden` change."""
+
+    added: int
+    changed: int
+    removed: int
+    hidden: bool
+    by: str
+
+
+class EntriesShelved(Event, frozen=True, tag="campaign.entries_shelved"):
+    entries: tuple[Shelved, ...]
+
+
+class EntriesDropped(Event, frozen=True, tag="campaign.entries_dropped"):
+    entries: tuple[str, ...]
+
+
+class ImportReport(Struct, frozen=True):
+    """What an import did. The numbers count entries of the library."""
+
+    warnings: Annotated[tuple[str, ...], Meta(description="What the file lacks, or Vespers cannot hold.")]
+    added: int = 0
+    changed: int = 0
+    unchanged: int = 0
+    kept: Annotated[int, Meta(description="Written or edited here, and so not replaced.")] = 0
+    character: Annotated[str | None, Meta(description="Her id, if the file held a character.")] = None
+    pending: Annotated[bool, Meta(description="She awaits a game master's approval.")] = False
+
+
+class Imported(Event, frozen=True, tag="campaign.imported"):
+    """Ends every import, and keeps its answer for a request that is repeated."""
+
+    report: ImportReport
 
 
 class ClockAdded(Event, frozen=True, tag="campaign.clock_added"):
@@ -229,12 +273,14 @@ CAMPAIGN_EVENTS: tuple[type[Event], ...] = (
     MemberLeft,
     MemberRemoved,
     CharacterAdded,
+    CharacterApproved,
     CharacterChanged,
     AdvanceBought,
     CharacterGiven,
     CharacterRetired,
     CharacterCheckedOut,
     CharacterReturned,
+    LibraryChanged,
     ClockAdded,
     ClockSlashed,
     ClockFilled,
@@ -247,4 +293,10 @@ CAMPAIGN_EVENTS: tuple[type[Event], ...] = (
 )
 
 # These reach no feed.
-SERVER_EVENTS: tuple[type[Event], ...] = (InviteKeyDrawn, TableAttended)
+SERVER_EVENTS: tuple[type[Event], ...] = (
+    InviteKeyDrawn,
+    TableAttended,
+    EntriesShelved,
+    EntriesDropped,
+    Imported,
+)

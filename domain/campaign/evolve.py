@@ -30,7 +30,9 @@ def replay(campaign: Campaign | None, entries: Iterable[Entry]) -> Campaign:
 
 def evolve(campaign: Campaign, event: Event) -> Campaign:
     match event:
-        case e.Created() | e.ClockFilled() | e.TableCalledOff() | e.Said():
+        case (
+            e.Created() | e.ClockFilled() | e.TableCalledOff() | e.Said() | e.LibraryChanged() | e.Imported()
+        ):
             return campaign
         case e.InviteKeyDrawn():
             return replace(campaign, invite_key=bytes.fromhex(event.key))
@@ -55,8 +57,12 @@ def evolve(campaign: Campaign, event: Event) -> Campaign:
             members = _without(campaign.members, event.player)
             return replace(campaign, members=members, removed=campaign.removed | {event.player})
         case e.CharacterAdded():
-            character = Character(event.character, event.name, event.player, event.career)
+            character = Character(
+                event.character, event.name, event.player, event.career, pending=event.pending is True
+            )
             return replace(campaign, characters={**campaign.characters, character.id: character})
+        case e.CharacterApproved():
+            return _with_character(campaign, event.character, pending=False)
         case e.CharacterChanged():
             return _with_character(campaign, event.character, name=event.name, career=event.career)
         case e.AdvanceBought():
@@ -69,6 +75,13 @@ def evolve(campaign: Campaign, event: Event) -> Campaign:
             return _with_character(campaign, event.character, table=None, career=event.career)
         case e.CharacterRetired():
             return replace(campaign, characters=_without(campaign.characters, event.character))
+        case e.EntriesShelved():
+            return replace(campaign, library={**campaign.library, **{one.id: one for one in event.entries}})
+        case e.EntriesDropped():
+            gone = set(event.entries)
+            return replace(
+                campaign, library={id_: one for id_, one in campaign.library.items() if id_ not in gone}
+            )
         case e.ClockAdded(clock=clock) | e.ClockRevealed(clock=clock):
             # A revealed clock goes last, or its place would tell members when it began.
             return replace(campaign, clocks={**_without(campaign.clocks, clock.id), clock.id: clock})

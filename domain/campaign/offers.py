@@ -1,4 +1,7 @@
-"""All that a member may do in a campaign now, with what a form needs to ask for the rest."""
+"""All that a member may do in a campaign now, with what a form needs to ask for the rest.
+
+The library is no part of a view, so its commands are not among these.
+"""
 
 from collections.abc import Iterator
 from typing import Any
@@ -27,7 +30,8 @@ def _slashes(title: str) -> dict[str, Any]:
 def campaign_actions(campaign: Campaign, player: str) -> list[Action]:
     if player not in campaign.members:
         return []
-    running = [*_clock_offers(campaign), *_table_offers(campaign)] if campaign.is_master(player) else []
+    masters = (_approvals, _clock_offers, _table_offers) if campaign.is_master(player) else ()
+    running = [action for offers in masters for action in offers(campaign)]
     return [*_character_offers(campaign, player), *running, *_member_offers(campaign, player)]
 
 
@@ -83,6 +87,12 @@ def _change_offers(campaign: Campaign, player: str) -> Iterator[Action]:
         whose = labelled_choice("Her player", {member: campaign.names[member] for member in campaign.members})
         choices = {"name": _NAME, "player": whose, **CAREERS.veteran_choices()}
         yield offer("Admit a veteran", c.AdmitVeteran("Nameless", player), choices)
+
+
+def _approvals(campaign: Campaign) -> Iterator[Action]:
+    if waiting := {one.id: one.name for one in campaign.characters.values() if one.pending}:
+        which = {"character": labelled_choice("Character", waiting)}
+        yield offer("Approve a veteran", c.ApproveCharacter(next(iter(waiting))), which)
 
 
 def _which_clock(clocks: list[Countdown]) -> dict[str, Any]:

@@ -5,7 +5,7 @@ from typing import Final, Literal, TypeAlias
 
 from msgspec import Struct
 
-from domain.campaign.careers import Career
+from domain.campaign.careers import Career, LibraryEntry
 from domain.kernel.audience import PUBLIC, Audience, only
 
 MemberRole: TypeAlias = Literal["owner", "game_master", "member"]
@@ -19,13 +19,24 @@ MASTERS_ONLY: Final = only(GAME_MASTERS)
 
 
 class Character(Struct, frozen=True):
-    """`table` is the hunt that has her checked out."""
+    """`table` is the hunt that has her checked out. While `pending`, she awaits a game master's approval."""
 
     id: str
     name: str
     player: str
     career: Career
     table: str | None = None
+    pending: bool = False
+
+
+class Shelved(Struct, frozen=True, omit_defaults=True):
+    """An entry of the library. `origins` are its ids in the programs that it was imported from."""
+
+    id: str
+    entry: LibraryEntry
+    origins: tuple[str, ...] = ()
+    # An import replaces such an entry only when told to.
+    by_hand: bool = False
 
 
 class Countdown(Struct, frozen=True):
@@ -70,6 +81,7 @@ class Campaign(Struct, frozen=True):
     names: Mapping[str, str] = {}
     removed: frozenset[str] = frozenset()
     characters: Mapping[str, Character] = {}
+    library: Mapping[str, Shelved] = {}
     clocks: Mapping[str, Countdown] = {}
     tables: Mapping[str, OpenTable] = {}
     # By game, then by player.

@@ -33,6 +33,9 @@ class CampaignCharacter(Struct, frozen=True):
     player: Annotated[str, Meta(description="Her player's id, even if that player has gone.")]
     table: Annotated[str | None, Meta(description="The hunt that has her checked out.")]
     career: Annotated[Career, Meta(description="As it stood when she was last between hunts.")]
+    pending: Annotated[
+        bool, Meta(description="Her player imported her, and no game master has approved yet.")
+    ]
 
 
 class CampaignClock(Struct, frozen=True):
@@ -80,7 +83,7 @@ class CampaignView(Struct, frozen=True):
 
 def character_view(character: Character) -> CampaignCharacter:
     return CampaignCharacter(
-        character.id, character.name, character.player, character.table, character.career
+        character.id, character.name, character.player, character.table, character.career, character.pending
     )
 
 

@@ -6,6 +6,7 @@ from typing import Any, ClassVar, Generic, TypeAlias, TypeVar
 
 from msgspec import Struct
 
+from domain.kernel.library import AnyCatalogue
 from domain.kernel.messages import Input
 
 Career = TypeVar("Career", bound=Struct)
@@ -61,6 +62,8 @@ class Careers(ABC, Generic[Career, Sheet, Advance]):
     correction_type: ClassVar[type[Input]]
     # The JSON Schema from which a client draws the form for a new sheet.
     sheet_form: ClassVar[dict[str, Any]]
+    # What a campaign's library may hold.
+    catalogue: ClassVar[AnyCatalogue]
 
     @abstractmethod
     def begin(self, sheet: Sheet | None, number: int) -> Career:
@@ -69,6 +72,10 @@ class Careers(ABC, Generic[Career, Sheet, Advance]):
     @abstractmethod
     def veteran(self, sheet: Sheet | None, past: Any, number: int) -> Career:
         """Like `begin`, for a character who has played elsewhere."""
+
+    @abstractmethod
+    def is_fresh(self, career: Career) -> bool:
+        """Whether `begin` could have made it, so that no game master need approve it."""
 
     @abstractmethod
     def veteran_choices(self) -> dict[str, Any]:

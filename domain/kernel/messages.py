@@ -84,7 +84,7 @@ def command_with(module: str, name: str, tag: str, doc: str, own: Iterable[Any],
     )
 
 
-def part_of(command: Command, part: type[Part]) -> Part:
+def part_of(command: Input, part: type[Part]) -> Part:
     return part(**{field: getattr(command, field) for field in part.__struct_fields__})
 
 

@@ -4,7 +4,7 @@ import secrets
 from contextlib import AsyncExitStack
 from functools import partial
 
-from domain.campaign.commands import Create, Join, Leave, Say
+from domain.campaign.commands import Create, Import, Join, Leave, Say
 from domain.campaign.decide import REACHING_TABLES, create, decide, tables_reached
 from domain.campaign.members import admits
 from domain.campaign.offers import campaign_actions
@@ -98,7 +98,9 @@ async def _decide_and_store(
     request: RequestKey | None,
 ) -> Stored[Campaign]:
     """A command and its orders to tables are one transaction, so no crash can leave someone half removed."""
-    require_text(command, lambda: campaign_actions(head.state, player))
+    # An import's text was checked as its file was read, and its events hold all of it.
+    asked = Import() if isinstance(command, Import) else command
+    require_text(asked, lambda: campaign_actions(head.state, player))
     reached = {table_id: table.state for table_id, table in tables.items() if table}
     decision = decide(head.state, player, command, now(), secrets.token_hex(6), reached)
     require_own_member_name(head.state, decision.facts)
@@ -116,7 +118,7 @@ async def _decide_and_store(
         require_own_seat_name(before.state, obeyed.facts)
         at_tables.append(table_change(app.tables, table_id, before, obeyed, SERVER, order))
         await follow_unless_stale(app, decision, at_tables[-1])
-    change = campaign_change(app.campaigns, head.id, head, decision, player, command, request)
+    change = campaign_change(app.campaigns, head.id, head, decision, player, asked, request)
     if isinstance(command, Join):
         change = change.provided(partial(admit_to_campaign, app=app, player=player))
     return await app.store.commit(change, *at_tables)

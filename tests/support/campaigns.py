@@ -1,5 +1,7 @@
 """Campaigns over HTTP."""
 
+import json
+
 from tests.support.client import Client, ok
 
 
@@ -35,6 +37,18 @@ class Member(Client):
 
     def do(self, verb, key=None, **fields):
         return ok(self.try_to(verb, key, **fields))
+
+    def try_import(self, file, key=None, **params):
+        """`file` is bytes, or what to write as JSON."""
+        content = file if isinstance(file, bytes) else json.dumps(file).encode()
+        headers = {"Idempotency-Key": key} if key else None
+        return self.request("POST", f"{self.path}/imports", content=content, params=params, headers=headers)
+
+    def bring(self, file, key=None, **params):
+        return ok(self.try_import(file, key, **params))
+
+    def library(self, **params):
+        return ok(self.get(f"{self.path}/library", **params))["items"]
 
     def lay(self, game="run-nun-run", **settings):
         return self.create(game, campaign=self.campaign, **settings)

@@ -110,6 +110,16 @@ def _skill_advances(skills: Mapping[Skill, int]) -> int:
     raise Refused("illegal-sheet", flaw)
 
 
+def nearest_skills(skills: Mapping[Skill, int]) -> dict[Skill, int]:
+    """The same skills if a career can have them. Otherwise her best stay her best, and the rest give way."""
+    nearest, raises = {}, MOST_SKILL_ADVANCES
+    for place, skill in enumerate(sorted(skills, key=lambda one: -skills[one])):
+        first, best = _FIRST_LEVELS[place], BEST_SKILL - (place >= MOST_BEST_SKILLS)
+        nearest[skill] = max(first, min(skills[skill], best, first + raises))
+        raises -= nearest[skill] - first
+    return nearest
+
+
 def _with_past(career: Career, past: Past | Correction) -> Career:
     career = replace(career, **_given(past, *Past.__struct_fields__))
     if past.cat is None:

@@ -19,6 +19,7 @@ from domain.games.cain.career import (
     new_career,
     ready_made,
 )
+from domain.games.cain.library import CainCatalogue
 from domain.games.cain.offers.forms import choices_of
 from domain.games.cain.terms import EXECUTIONER
 from domain.kernel.actions import labelled_choice, number_choice, text_choice
@@ -49,6 +50,7 @@ class Executioners(Careers[Career, Sheet, Advance]):
     edit_type = changes.Edit
     purchase_type = changes.Purchase
     correction_type = changes.Correction
+    catalogue = CainCatalogue()
     sheet_form: ClassVar[dict[str, Any]] = {
         "title": "Sheet (leave out for a ready-made one)",
         "type": "object",
@@ -77,6 +79,9 @@ class Executioners(Careers[Career, Sheet, Advance]):
 
     def veteran(self, sheet: Sheet | None, past: changes.Past, number: int) -> Career:
         return changes.veteran(sheet or ready_made(number), past)
+
+    def is_fresh(self, career: Career) -> bool:
+        return career == Career(career.sheet)
 
     def veteran_choices(self) -> dict[str, Any]:
         sheet = self.sheet_form | {"properties": choices_of(Sheet)}

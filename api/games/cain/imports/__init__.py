@@ -1,0 +1,1 @@
+"""Reading the files that a group brings to its campaign. It all runs in the workshop."""
