@@ -63,6 +63,10 @@ def _schemas(found: _Components) -> dict[str, Schema]:
         *built[len(built) - len(sheets) :],
         {"type": "null"},
     ]
+    del components["EitherMention"]
+    components["NewWebhook"]["properties"]["mentions"]["items"] = {
+        "anyOf": [{"$ref": REFERENCE + name} for name in ("DiscordMention", "DiscordMemberMention")]
+    }
     return components | dict(zip(found.unions.values(), built, strict=False))
 
 

@@ -21,13 +21,33 @@ DAY_SECONDS = 24 * 3600
 
 Url = Annotated[str, Meta(max_length=2000), matching(r"[^\x00-\x1f\x7f]*", "without control characters")]
 N = Annotated[int, Meta(ge=1, le=2**31 - 1)]
+DiscordUser = Annotated[str, matching(r"[1-9][0-9]{14,18}", "that is a Discord user's id, in digits")]
 
 
 class DiscordMention(Input, frozen=True):
     """Whom to ping when it is a seat's turn."""
 
     seat: SeatNumber
-    user: Annotated[str, matching(r"[1-9][0-9]{14,18}", "that is a Discord user's id, in digits")]
+    user: DiscordUser
+
+
+class DiscordMemberMention(Input, frozen=True):
+    """Whom to ping when it is a player's turn, in whichever seat and at whichever of a campaign's tables."""
+
+    player: Token
+    user: DiscordUser
+
+
+class EitherMention(Input, frozen=True):
+    """Decodes both kinds, since msgspec cannot tell untagged objects apart. The contract lists the two."""
+
+    user: DiscordUser
+    seat: SeatNumber | None = None
+    player: Token | None = None
+
+    def __post_init__(self) -> None:
+        if (self.seat is None) == (self.player is None):
+            raise ValueError("A mention names either a `seat` or a `player`")
 
 
 class NewWebhook(Input, frozen=True):
@@ -45,7 +65,7 @@ class NewWebhook(Input, frozen=True):
     label: Name | None = None
     turn_notices: Annotated[bool, Meta(description="Discord only: say whose turn it has become.")] = False
     mentions: Annotated[
-        tuple[DiscordMention, ...], Meta(max_length=62, description="Discord only: turn notices that ping.")
+        tuple[EitherMention, ...], Meta(max_length=1000, description="Discord only: turn notices that ping.")
     ] = ()
 
 
@@ -61,7 +81,8 @@ class Webhook(Struct, kw_only=True):
     origin: Annotated[str, Meta(description="The URL's scheme and host. The rest may be a secret.")]
     label: str | None
     turn_notices: bool
-    mentions: list[DiscordMention]
+    mentions: Annotated[list[DiscordMention], Meta(description="The `mentions` that name a seat.")]
+    member_mentions: Annotated[list[DiscordMemberMention], Meta(description="Those that name a player.")]
     created_at: Timestamp
     status: Annotated[str, Meta(description="`active`, `failing` or `disabled`.")]
     disabled_because: str | None
@@ -130,6 +151,7 @@ def _shown(hook: Subscription, *, with_secret: bool = False) -> Webhook:
         label=hook.label,
         turn_notices=hook.turn_notices,
         mentions=[DiscordMention(seat, user) for seat, user in hook.mentions.items()],
+        member_mentions=[DiscordMemberMention(*pair) for pair in hook.member_mentions.items()],
         created_at=timestamp(hook.created_at),
         status=status,
         disabled_because=hook.disabled,
@@ -148,7 +170,8 @@ async def _subscribe(app: App, grant: Grant, access: FeedAccess, body: NewWebhoo
         after=body.after,
         label=body.label,
         turn_notices=body.turn_notices,
-        mentions={mention.seat: mention.user for mention in body.mentions},
+        mentions={mention.seat: mention.user for mention in body.mentions if mention.seat},
+        member_mentions={each.player: each.user for each in body.mentions if each.player is not None},
     )
     return _shown(await subscriptions.subscribe(app, grant, access, options), with_secret=True)
 
@@ -189,7 +212,8 @@ async def create_campaign_webhook(
     """Send a campaign's events to a URL
 
     As for a table, but `data` is a `CampaignFeedEvent`. The public play of each of its tables follows through
-    a webhook of its own, which has this one's URL and secret, and names it as `parent`.
+    a webhook of its own, which has this one's URL and secret, and names it as `parent`. `mentions`
+    name members by `player`, and hold at every table, present and future.
     """
     if (access := await in_campaign(app, id, grant.player)) is None:
         raise no_such_campaign()

@@ -7,11 +7,14 @@ from domain.audit.recording import seen_by
 from domain.kernel.clock import timestamp
 from domain.kernel.dice import Roll
 from domain.kernel.feed import Entry
+from domain.kernel.paragraphs import lines_of
 from domain.table.lifecycle import STATUS_IN_WORDS
 from domain.table.state import Table
 
-# Users' text never starts a line, so only inline syntax matters, with what renderers turn into links.
+# Inline syntax, with what renderers turn into links.
 _MARKUP = re.compile(r"[\\`*_\[\]~|#$@^{}]|:(?=\S)|(?<=www)\.", re.IGNORECASE)
+# What else makes a list, a heading or a rule of a line that it starts.
+_BLOCK = re.compile(r"^(\d+(?=[.)])|(?=[-+=]))")
 _HTML = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
 _BREAKS_AND_CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]+")
 
@@ -19,6 +22,13 @@ _BREAKS_AND_CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\
 def plain(text: str) -> str:
     """Markdown that shows `text` as it was typed, on one line."""
     return _MARKUP.sub(r"\\\g<0>", _BREAKS_AND_CONTROLS.sub(" ", text)).translate(_HTML)
+
+
+def post(text: str) -> str:
+    """Markdown for a list's item. Lines after the first are quoted, so none can pass for another event."""
+    first, *more = map(plain, lines_of(text))
+    # Two spaces at its end keep a line from running into the next.
+    return "  \n  > ".join([first, *(_BLOCK.sub(r"\1\\", line.lstrip()) for line in more)])
 
 
 def _dice(roll: Roll) -> str:
@@ -59,7 +69,7 @@ class Transcript:
         day = "" if moment[:10] == self._today else f"\n## {moment[:10]}\n\n"
         self._today = moment[:10]
         dice = "".join(map(_dice, entry.rolls))
-        return f"{day}- `{moment[11:19]}` {_privacy(entry, self._seat)}{plain(entry.text)}{dice}\n"
+        return f"{day}- `{moment[11:19]}` {_privacy(entry, self._seat)}{post(entry.text)}{dice}\n"
 
 
 def _privacy(entry: Entry, seat: int | None) -> str:

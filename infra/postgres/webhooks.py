@@ -25,6 +25,7 @@ class Subscription(Struct, frozen=True, kw_only=True):
     label: str | None = None
     turn_notices: bool = False
     mentions: dict[int, str] = {}
+    member_mentions: dict[str, str] = {}
     created_at: int
     secret: str | None = None
     old_secret: str | None = None
@@ -108,7 +109,8 @@ async def insert(connection: Connection, hook: Subscription) -> None:
 async def insert_branch(
     connection: Connection, parent: Subscription, table: str, id_: str, head: int, cursor: int, at: int
 ) -> None:
-    shared = "player, maker, campaign, format, url, label, turn_notices, secret, old_secret, old_secret_until"
+    shared = """player, maker, campaign, format, url, label, turn_notices, member_mentions,
+        secret, old_secret, old_secret_until"""
     await connection.execute(
         f"""INSERT INTO webhooks
             (stream, id, head, cursor, created_at, not_before, parent, feed, mentions, {shared})

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from domain.kernel.audience import only, reaches
 from domain.kernel.dice import Roll
+from domain.kernel.paragraphs import lines_of
 from domain.table.roster import Seat
 from infra.outgoing.sender import Answer
 from infra.postgres.webhooks import Subscription
@@ -30,7 +31,7 @@ CLOUDFLARE = 40333
 # Escaping or UTF-16 can double a line, and it must still fit in a message, under a heading.
 _LINE = MAX_CONTENT // 2 - 100
 
-# Line breaks would let a player forge the referee's lines, and direction marks turn them around.
+# Direction marks would turn the referee's words around.
 _BLANKS = re.compile(r"[\s\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]+")
 _MARKUP = re.compile(r"[\\*_~`|<>\[\]#]|:(?=\S)|^[-+]")
 # No backslash stops a mention, nor an invite such as discord.gg/x, which needs no scheme.
@@ -56,18 +57,25 @@ def plain_lines(text: str) -> list[str]:
     return [_escaped(line) for line in lines]
 
 
+def post_lines(text: str) -> list[str]:
+    """Every line but the first is in a quote, so that none can pass for the referee's or another player's."""
+    # Discord drops the space after a quote's mark if nothing follows it, and then shows the mark.
+    first, *more = (part for line in lines_of(text) for part in plain_lines(line) or ["\u200b"])
+    return [first, *(f"> {line}" for line in more)]
+
+
 def _inline(name: str) -> str:
     return " ".join(plain_lines(name))
 
 
 def _dice_line(roll: Roll) -> str:
-    """In a quote and in code, which no player's text can be."""
+    """In bold and in code, which no player's text can be."""
     dice = " ".join(f"`{die}`" for die in roll.dice)
-    return f"> 🎲 {_inline(roll.label)} {len(roll.dice)}d{roll.sides}: {dice}"
+    return f"🎲 **{_inline(roll.label)}** {len(roll.dice)}d{roll.sides}: {dice}"
 
 
 def _lines(event: HookEvent) -> list[str]:
-    return plain_lines(event.text) + [_dice_line(roll) for roll in event.rolls] or plain_lines(event.type)
+    return post_lines(event.text or event.type) + [_dice_line(roll) for roll in event.rolls]
 
 
 def _size(text: str) -> int:
@@ -85,11 +93,13 @@ def _steps(events: Sequence[HookEvent], notice: list[str]) -> Iterator[tuple[str
             yield (line, event.n, 0) if count == len(lines) else (line, event.n - 1, count)
 
 
+def _user(hook: Subscription, seat: Seat) -> str | None:
+    """The Discord user to ping for this seat."""
+    return hook.mentions.get(seat.number) or hook.member_mentions.get(seat.player or "")
+
+
 def _notice(hook: Subscription, seats: Sequence[Seat]) -> str:
-    names = (
-        _inline(seat.name) + (f" <@{hook.mentions[seat.number]}>" if seat.number in hook.mentions else "")
-        for seat in seats
-    )
+    names = (_inline(seat.name) + (f" <@{user}>" if (user := _user(hook, seat)) else "") for seat in seats)
     return f"**Your turn:** {', '.join(names)}"
 
 
@@ -115,7 +125,7 @@ def pack(hook: Subscription, events: Sequence[HookEvent], access: FeedAccess, si
         content, taken = longer, taken + 1
     _, done_n, lines_sent = steps[taken - 1]
     whole = taken == len(steps)
-    pinged = sorted({hook.mentions[seat.number] for seat in newly if whole and seat.number in hook.mentions})
+    pinged = sorted({user for seat in newly if whole and (user := _user(hook, seat))})
     mentions = {"parse": [], "users": pinged} if pinged else {"parse": []}
     return Message(
         url=endpoint(hook.url),

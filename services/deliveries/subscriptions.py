@@ -40,6 +40,7 @@ class WebhookOptions(Struct, frozen=True, kw_only=True):
     label: str | None
     turn_notices: bool
     mentions: Mapping[int, str]
+    member_mentions: Mapping[str, str]
 
 
 def _feed_for(options: WebhookOptions, access: FeedAccess) -> int:
@@ -49,11 +50,21 @@ def _feed_for(options: WebhookOptions, access: FeedAccess) -> int:
         return SPECTATORS
     if targets.is_discord(options.url):
         raise Refused("wrong-format", 'This URL is Discord\'s, so it needs `"format": "discord"`.')
-    if options.turn_notices or options.mentions:
+    if options.turn_notices or options.mentions or options.member_mentions:
         raise Refused("wrong-format", "`turn_notices` and `mentions` belong to the Discord format.")
     if options.audience == "seat" and access.feed == SPECTATORS:
         raise Refused("not-seated", "You have no private feed here, so you can have only the public one.")
     return SPECTATORS if options.audience == "spectator" else access.feed
+
+
+def _check_mentions(hook: Subscription, access: FeedAccess) -> None:
+    if hook.campaign and hook.mentions:
+        detail = "Seats differ from table to table, so a campaign's `mentions` name each `player`."
+        raise Refused("mentions-need-a-table", detail, "mentions")
+    for player in hook.member_mentions:
+        if player not in access.members:
+            detail = f"{player} has not joined this {'campaign' if hook.campaign else 'table'}."
+            raise Refused("no-such-member", detail, "mentions")
 
 
 def _count_start(app: App, player: str) -> None:
@@ -87,14 +98,14 @@ async def subscribe(app: App, grant: Grant, access: FeedAccess, options: Webhook
         format=options.format,
         url=options.url.strip(),
         label=options.label,
-        turn_notices=options.turn_notices or bool(options.mentions),
+        turn_notices=options.turn_notices or bool(options.mentions or options.member_mentions),
         mentions=dict(options.mentions),
+        member_mentions=dict(options.member_mentions),
         created_at=now(),
         not_before=now(),
         secret=new_secret() if options.format == "standard" else None,
     )
-    if hook.campaign and hook.mentions:
-        raise Refused("mentions-need-a-table", "`mentions` name seats, so they need a table's own webhook.")
+    _check_mentions(hook, access)
     _count_start(app, player)
     async with app.database.transaction() as connection:
         await lock_account(connection, grant)

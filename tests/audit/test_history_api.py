@@ -75,7 +75,7 @@ def test_secrets_stay_closed_until_opened_and_whispers_for_ever(server):
     assert [event["n"] for event in events] == list(range(1, len(admin.events(table))))
     assert ok(player.get(at(table, "replay"), seat=1))["cursor"] == len(events)
     text = player.get(at(table, "transcript")).text
-    assert "Psst" not in text + json.dumps(events) and r"&lt;b&gt;\[x\](y) \# z" in text
+    assert "Psst" not in text + json.dumps(events) and "&lt;b&gt;\\[x\\](y)  \n  > \\# z" in text
 
 
 def test_a_replay_shows_what_the_seat_saw_then(server):

@@ -53,6 +53,33 @@ def test_a_shared_channel_gets_no_secret_of_a_game_master_and_names_the_table(ho
     assert "Hush" not in channel.text and "-# Friday\n" in channel.text
 
 
+def test_a_campaigns_channel_pings_a_member_in_whichever_seat_at_old_tables_and_new(hooked, receive):
+    campaign, owner, member = campaign_of_two(hooked.url)
+    earlier = owner.create(campaign=campaign["id"], game="cain")
+    channel, user = Channel(), "123456789012345678"
+    receiver, mentions = receive(channel), [{"player": member.id, "user": user}]
+    hook = receiver.subscribe(owner, campaign, format="discord", mentions=mentions)
+    assert (hook["member_mentions"], hook["mentions"], hook["turn_notices"]) == (mentions, [], True)
+    later = owner.create(campaign=campaign["id"], game="cain")
+    for table, arrivals in ((earlier, (owner, member)), (later, (member, owner))):
+        for player in arrivals:
+            player.sit(table, role="admin" if player is member else "executioner")
+        owner.send(table, "table.start")
+        all_drained(owner, hook)
+    pings = [message for message in channel.messages if message["allowed_mentions"].get("users")]
+    assert [message["allowed_mentions"]["users"] for message in pings] == [[user], [user]]
+    assert all(message["content"].endswith(f"<@{user}>") for message in pings)
+
+    def subscribing(**who):
+        body = {"url": receiver.url, "format": "discord", "mentions": [{**who, "user": user}]}
+        return owner.post(f"/v1/campaigns/{campaign['id']}/webhooks", body)
+
+    problem(subscribing(seat=1), 409, "mentions-need-a-table")
+    problem(subscribing(player=Client.register(hooked.url).id), 409, "no-such-member")
+    assert "either a `seat` or a `player`" in subscribing().text
+    assert "either a `seat` or a `player`" in subscribing(seat=1, player=member.id).text
+
+
 def test_removal_ends_a_members_webhook_and_its_branches(hooked, receive):
     campaign, owner, member = campaign_of_two(hooked.url)
     table = owner.create(campaign=campaign["id"], visibility="public")

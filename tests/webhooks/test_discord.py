@@ -5,7 +5,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from infra.outgoing.sender import Answer
-from services.deliveries.discord import endpoint, judge, plain_lines
+from services.deliveries.discord import endpoint, judge, plain_lines, post_lines
 from tests.support.client import ok, play_out, seated_table
 from tests.support.receiver import drained
 from tests.support.servers import eventually
@@ -43,6 +43,14 @@ def test_any_text_is_shown_as_it_is_with_no_markup_left(text, times):
         assert len(line.encode("utf-16-le")) <= 2 * 2000
 
 
+def test_a_post_keeps_its_paragraphs_and_only_its_first_line_is_outside_the_quote():
+    post = "Ada: The door.\r\n\r\n \r\nBea: I confess.\u2028- one\n"
+    assert post_lines(post) == ["Ada: The door.", "> \u200b", "> Bea: I confess.", "> \\- one"]
+    assert post_lines(f"Ada: {'a' * 893} Bea: I confess.")[1:] == ["> Bea: I confess."]
+    flood = post_lines("a\n" * 300)
+    assert len(flood) == 100 and "".join(flood).count("a") == 300
+
+
 def test_a_channel_gets_all_public_play_and_dice_and_no_whisper(hooked, receive):
     table, players = seated_table(hooked.url, visibility="public")
     channel = Channel(limit=2, forum=True)
@@ -57,7 +65,7 @@ def test_a_channel_gets_all_public_play_and_dice_and_no_whisper(hooked, receive)
     public = [event for event in players[0].events(table) if event["public_n"]]
     dice, words = [], []
     for line in channel.text.split("\n"):
-        (dice if line.startswith("> 🎲") else words).append(line)
+        (dice if line.startswith("🎲 **") else words).append(line.removeprefix("> "))
     assert squeezed(as_shown("".join(words))) == squeezed("".join(event["text"] for event in public))
     rolls = [roll["dice"] for event in public for roll in event["rolls"]]
     assert rolls and [[int(die) for die in re.findall(r"`(\d+)`", line)] for line in dice] == rolls
@@ -95,7 +103,7 @@ def test_a_429_is_waited_out_in_the_middle_of_a_long_text(hooked, receive):
     [said] = ada.send(table, "table.say", text=" ".join(map(str, range(700))))["events"]
     drained(ada, hook)
     assert len(channel.messages) == 2 and channel.refusals in ([429], [])
-    assert channel.text.split() == said["text"].split()
+    assert channel.text.replace("\n> ", " ").split() == said["text"].split()
 
 
 def test_a_refused_message_is_left_out_and_a_404_is_final(hooked, receive):

@@ -1,6 +1,7 @@
 // Form controls from a JSON Schema. A blank optional field is `undefined`, so that it is not sent.
 import { h } from "./dom.js";
 import { faultOf, faultProps } from "./faults.js";
+import { growing } from "./posts.js";
 import { optionsOf, resolved, same, startingValue } from "./schema.js";
 import { humane, plain } from "./words.js";
 
@@ -120,6 +121,8 @@ function typed(schema, binding) {
     autocomplete: binding.autocomplete ?? "off",
   };
   if (schema.maxLength > LONGEST_LINE) return labelled(schema, binding, "textarea", { ...text, rows: 3 });
+  if (schema.maxLength === LONGEST_LINE)
+    return labelled(schema, binding, "textarea", { ...text, ...growing(String(text.value)) });
   return labelled(schema, binding, "input", {
     ...text,
     type: INPUT_TYPES[schema.format] ?? "text",

@@ -5,6 +5,7 @@ import { h } from "../lib/dom.js";
 import { faultOf, faultProps } from "../lib/faults.js";
 import { remember } from "../lib/memory.js";
 import { notify } from "../lib/notices.js";
+import { growing, post } from "../lib/posts.js";
 import { optionsOf } from "../lib/schema.js";
 import { isChat, watchFor } from "./unread.js";
 
@@ -32,7 +33,7 @@ function line(event) {
         class: { said, secret, aside: !said && event.type.startsWith("table.") },
       },
       secret && h("span.badge.secret", privacy),
-      h("span.words", event.text),
+      h("span.words", post(event.text)),
       event.rolls.map((roll) => dice(roll.dice, roll.sides, () => `roll-${roll.label}`)),
     );
   lines.set(event, described);
@@ -86,7 +87,8 @@ export function chatForm(action, placeholder, audience, send) {
   return form(
     say,
     { class: "chat" },
-    h("input", {
+    h("textarea", {
+      ...growing(draft.text),
       ...faultProps("message", "text"),
       value: draft.text,
       oninput: (/** @type {Fields} */ event) => Object.assign(draft, { text: event.target.value }),

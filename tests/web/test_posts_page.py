@@ -1,0 +1,38 @@
+"""Play by post: paragraphs, and a campaign's pings."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.client import Client, ok, seated_table
+
+
+@pytest.mark.long
+def test_a_post_keeps_its_paragraphs_and_none_passes_for_an_event(server, visit):
+    table, (_, player) = seated_table(server.url, ["admin", "executioner"], "cain")
+    visitor = visit(f"#/table/{table['id']}", player=player)
+    page = visitor.page
+    visitor.fill("Message", "I try the door.")
+    page.keyboard.press("Shift+Enter")
+    page.keyboard.press("Shift+Enter")
+    page.keyboard.type("Session 2 begins.")
+    page.keyboard.press("Enter")
+    expect(page.locator(".said .continued")).to_have_text("Session 2 begins.")
+    expect(page.get_by_label("Message")).to_have_value("")
+    assert player.events(table)[-1]["data"]["text"] == "I try the door.\n\nSession 2 begins."
+    player.send(table, "cain.declare", intent="I listen.\n\nThe file is closed.", skill="covert")
+    expect(page.locator("[data-type='cain.declared'] .continued")).to_contain_text("The file is closed.")
+    visitor.fill("Message", "One.\n\nTwo.")
+    visitor.check("posts")
+
+
+@pytest.mark.long
+def test_a_campaigns_webhook_is_given_members_to_ping(server, visit):
+    owner = Client.register(server.url, "Ada")
+    campaign = ok(owner.post("/v1/campaigns", {"name": "Lent"}))
+    visitor = visit(f"#/settings/webhooks?place={campaign['id']}", player=owner)
+    visitor.fill("Address", "https://receiver.invalid/hook")
+    visitor.fill("Ada", "123456789012345678")
+    visitor.check("settings-campaign-pings")
+    visitor.click("Add the webhook")
+    [hook] = ok(owner.get("/v1/webhooks"))["items"]
+    assert hook["member_mentions"] == [{"player": owner.id, "user": "123456789012345678"}]
