@@ -21,9 +21,7 @@ def _host(url: str) -> str:
         if parts.scheme in ("http", "https") and parts.port != 0 and not re.search(r"[\s\\]", url.strip()):
             return host if _is_host_name(host) else str(ip_address(host))
     # The URL may be a secret, so no message repeats it.
-    raise Refused(
-        "bad-url", "A webhook's URL is http:// or https://, a host and a path, without spaces.", "url"
-    )
+    raise Refused("bad-url", "The URL must be http:// or https://, a host and a path, without spaces.", "url")
 
 
 def _plain_addresses(host: str) -> list[str]:
@@ -41,8 +39,8 @@ def require_usable(url: str, allowed: Sequence[Network]) -> None:
     if addresses and not any(may_connect(address, allowed) for address in addresses):
         raise Refused(
             "address-not-allowed",
-            "Webhooks go only to public addresses. "
-            "The server's operator can allow others with VESPERS_WEBHOOK_ALLOWED_NETWORKS.",
+            "This server sends only to public addresses. "
+            "Its operator can allow others with VESPERS_WEBHOOK_ALLOWED_NETWORKS.",
             "url",
         )
 

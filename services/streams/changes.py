@@ -13,7 +13,7 @@ from domain.table.decision import Decision
 from domain.table.state import Actor, Table
 from domain.table.timing import next_due
 from domain.table.view import awaited
-from infra.postgres import campaigns, history, lobby, pictures
+from infra.postgres import campaigns, channels, history, lobby, pictures
 from infra.postgres.appends import Append, RequestKey, Write
 from services.streams.cache import Head, StreamCache
 from services.streams.storing import Change
@@ -54,6 +54,7 @@ def table_change(
         return Change(cache, before, table, append)
     affected = table.roster.members ^ (before.state.roster.members if before else frozenset())
     writes = table_projections(table_id, table)
+    writes.append(partial(channels.follow_table, table_id=table_id, at=decision.now))
     if before is None:
         writes.append(partial(pictures.give_to_table, table_id=table_id, table=table))
     return Change(cache, before, table, append, writes, affected)
