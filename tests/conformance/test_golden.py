@@ -9,6 +9,17 @@ from domain.kernel.feed import feed_name
 from domain.testing.playing import playthrough, viewers
 
 GOLDEN = Path(__file__).parent / "golden"
+# Any change to the offers sends a random game another way, and a hunt can end at any moment.
+FEWEST_KINDS = {"cain": 59}
+
+
+def varied_game(game):
+    """The first random game in which the first seat sees enough kinds of event."""
+    for seed in range(30):
+        moments = playthrough(game, "some", seed)
+        if len({event.type for event in moments[-1].feed(1)}) >= FEWEST_KINDS.get(game.id, 0):
+            return moments
+    raise AssertionError("No random game is varied enough.")
 
 
 def told(event):
@@ -36,7 +47,7 @@ def transcript(moments, viewer):
 
 
 def test_each_viewer_sees_the_golden_playthrough(game):
-    moments, folder = playthrough(game, "some"), GOLDEN / game.id
+    moments, folder = varied_game(game), GOLDEN / game.id
     seen = {f"{feed_name(viewer or 0)}.txt": transcript(moments, viewer) for viewer in viewers(moments[-1])}
     if os.environ.get("VESPERS_REWRITE_GOLDEN"):
         folder.mkdir(parents=True, exist_ok=True)
