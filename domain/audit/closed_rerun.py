@@ -44,7 +44,7 @@ class _SilentGame:
     def _nothing(self, *arguments: object) -> None:
         pass
 
-    seat = unseat = start = close = play_default = amend = _nothing
+    seat = unseat = rejoin = start = close = play_default = amend = _nothing
 
 
 class ClosedRerun(Rerun):

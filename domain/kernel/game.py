@@ -140,6 +140,9 @@ class Game(ABC, Generic[S, V, Options]):
     def unseat(self, play: Play[S], seat: int) -> None:
         """Someone is getting up in the lobby, or her seat is released. No later event may name it."""
 
+    def rejoin(self, play: Play[S], seat: int, former: int) -> None:
+        """The campaign's character who has just been seated left this game before, from seat `former`."""
+
     def welcomes(self, state: S, role: str, held: int, *, invited: bool) -> bool:
         """Whether the running game makes a new seat for someone, who gives up seat `held` for it, if any.
 

@@ -13,6 +13,8 @@ def roster_after(roster: Roster, event: e.TableEvent, at: int) -> Roster:
             roster = _without(roster, event.player)
             return replace(roster, seats=tuple(sorted((*roster.seats, seat), key=lambda s: s.number)))
         case e.Unseated():
+            if roster.status != "lobby":
+                roster = replace(roster, former=(*roster.former, roster.by_number[event.seat]))
             roster = _vacated(roster, event.seat)
             return replace(roster, seats=tuple(s for s in roster.seats if s.number != event.seat))
         case e.SeatRenamed():

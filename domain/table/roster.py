@@ -62,7 +62,10 @@ class Notice(Struct, frozen=True):
 
 
 class Roster(Struct, frozen=True, dict=True):
-    """In a rematch, `expected` have yet to sit down, and `guests` need no invite until it is replaced."""
+    """In a rematch, `expected` have yet to sit down, and `guests` need no invite until it is replaced.
+
+    `former` are the seats that were given up after the start, as they then stood.
+    """
 
     host: str | None
     turn_seconds: int | None = None
@@ -77,6 +80,7 @@ class Roster(Struct, frozen=True, dict=True):
     guests: tuple[str, ...] = ()
     invites_replaced: int = 0
     secrets_opened: bool = False
+    former: tuple[Seat, ...] = ()
 
     @cached_property
     def by_number(self) -> dict[int, Seat]:

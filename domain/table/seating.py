@@ -167,6 +167,8 @@ def _add_seat(decision: Decision, role: Role, player: str | None, command: Sit) 
     seated = e.Seated(number, role.id, name, player, entropy, command.character, *_pledge(command))
     decision.emit(seated, PUBLIC)
     decision.play(table.game.seat, number, command.sheet)
+    if command.character and (earlier := [s for s in roster.former if s.character == command.character]):
+        decision.play(table.game.rejoin, number, earlier[-1].number)
 
 
 def clear_seat(decision: Decision, player: str, number: int) -> None:

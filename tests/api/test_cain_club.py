@@ -116,6 +116,23 @@ def test_papers_hold_the_long_texts_and_her_notes_stay_hers_after_the_opening(se
             assert response.status_code == 200 and "zq-mine" not in response.text, part
 
 
+def test_her_notes_stay_hers_when_she_brings_another_character_or_withdraws(club):
+    owner, ada, bea, vesna = club
+    table = started(owner, ada, vesna)
+
+    def notes(player):
+        return ok(player.get(f"/v1/tables/{table['id']}/papers"))["my_notes"]
+
+    ada.send(table, "cain.note", text="The porter lies")
+    owner.send(table, "cain.correct_fate", seat=2, fate="dead", reason="A fall")
+    ada.seat(table, "executioner")
+    ada.send(table, "cain.note", text="Avenge Vesna")
+    assert notes(ada) == ["The porter lies", "Avenge Vesna"]
+    owner.send(table, "table.release_seat", seat=3)
+    assert (notes(ada), notes(bea), notes(owner)) == (["The porter lies", "Avenge Vesna"], [], [])
+    assert ok(ada.get(f"/v1/tables/{table['id']}/papers", spectate="true"))["my_notes"] == []
+
+
 def test_another_game_has_no_papers(server):
     table, players = seated_table(server.url)
     problem(players[0].get(f"/v1/tables/{table['id']}/papers"), 404, "no-papers")

@@ -62,7 +62,7 @@ def test_people_come_and_go(server, visit):
     admin.click("Sit out: Wren")
     wren.sees("You are sitting out")
     admin.check("cain-attendance")
-    wren.click("Take part after all")
+    admin.click("Bring back: Wren")
     through_dialog(admin, "Let go: Marlow")
     expect(region(wren, "The team")).not_to_contain_text("Marlow")
 

@@ -57,6 +57,7 @@ class Cain(Game[State, View, Options]):
 
     seat = staticmethod(scenes.seat)
     unseat = staticmethod(attendance.unseat)
+    rejoin = staticmethod(attendance.rejoin)
     welcomes = staticmethod(attendance.welcomes)
     releasable = staticmethod(attendance.releasable)
     amend = staticmethod(amend)

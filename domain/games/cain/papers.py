@@ -1,5 +1,6 @@
 """The long texts of a hunt. A view goes with every command, so it leaves them out or cuts them short."""
 
+from collections.abc import Iterable
 from typing import Annotated
 
 from msgspec import Meta, Struct
@@ -26,12 +27,13 @@ class Papers(Struct, frozen=True):
     older_notes: Annotated[list[SecretView], Meta(description="For the Admin: those that her view omits.")]
 
 
-def papers(state: State, seat: int) -> Papers:
+def papers(state: State, seat: int, former: Iterable[int] = ()) -> Papers:
+    """`former` are the seats that this viewer has given up. Her notes there are still hers."""
     secrets = state.secrets
     return Papers(
         [Descriptions(one.seat, state.descriptions.get(one.seat, {})) for one in state.executioners],
         state.findings,
         secrets.findings.get(seat, ()),
-        secrets.notes.get(seat, ()),
+        tuple(note for held in (*former, seat) for note in secrets.notes.get(held, ())),
         [secret_view(state, note) for note in secrets.filed] if seat and seat == state.admin else [],
     )

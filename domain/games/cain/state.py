@@ -137,9 +137,13 @@ class State(Struct, frozen=True, dict=True):
     # This session's, by seat, so that a correction can tell whether any harm is left to earn XP.
     new_injuries: dict[int, int] = {}
     newly_afflicted: tuple[int, ...] = ()
+    # The last session's, of those whom it paid XP for injuries alone.
+    paid_injuries: dict[int, int] = {}
     door_open: bool = False
-    # The names of the dead whose seats are given up.
-    fallen: tuple[str, ...] = ()
+    # Those who joined between sessions and have yet to take part in one.
+    newcomers: tuple[int, ...] = ()
+    # By their last seats, those who left, since any of them may come back.
+    departed: dict[int, Executioner] = {}
     tension: int = 0
     tension_moves: int = 0
     pressure: int = 0
@@ -178,6 +182,11 @@ class State(Struct, frozen=True, dict=True):
     @property
     def present(self) -> list[Executioner]:
         return [one for one in self.executioners if one.fate == "alive" and not one.out]
+
+    @property
+    def fallen(self) -> tuple[str, ...]:
+        """The names of the dead whose seats are given up."""
+        return tuple([one.name for one in self.departed.values() if one.fate == "dead"])
 
     @property
     def fighting(self) -> bool:
@@ -282,6 +291,11 @@ class State(Struct, frozen=True, dict=True):
 
     def waiting(self, now: int, *keys: str) -> "State":
         return replace(self, since=self.since | dict.fromkeys(keys, now))
+
+    def with_newcomers_counted(self) -> "State":
+        """Whoever is present in a session has taken part in the hunt."""
+        present = {one.seat for one in self.present} if self.in_session else ()
+        return replace(self, newcomers=tuple(seat for seat in self.newcomers if seat not in present))
 
     def stepped(self, seat: int) -> "State":
         return replace(self, steps={**self.steps, seat: self.steps.get(seat, 0) + 1})

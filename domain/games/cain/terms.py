@@ -57,6 +57,7 @@ HIDDEN: Final = "hidden-"
 # Two of the reasons for XP.
 FOR_AGENDA: Final = "her agenda"
 FOR_BOLD_ITEM: Final = "a bold item"
+FOR_HARM: Final = "an injury or affliction"
 
 MOST_ADVANTAGES = 3
 MOST_PATHOS = 3

@@ -25,4 +25,6 @@ async def get_papers(
     table = (await visit(app, id, visitor)).state
     if not isinstance(table.state, State):
         raise NotFound("no-papers", f"{table.game.title} has no papers.")
-    return papers(table.state, table.roster.viewer(visitor.viewer).seat)
+    roster, viewer = table.roster, visitor.viewer
+    former = [seat.number for seat in roster.former if viewer and seat.holder == viewer]
+    return papers(table.state, roster.viewer(viewer).seat, former)

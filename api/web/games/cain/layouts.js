@@ -87,7 +87,7 @@ export const LAYOUTS = {
     examples: ["reason"],
     needed: ["hook"],
     applies: (command) => ({ hook: command.track === "hook" }),
-    resets: { track: ["value"], seat: ["value"] },
+    resets: { track: ["value"], seat: ["value"], hook: ["value"] },
     follows: ({ seat, track, hook }, state) => {
       /** @type {Fields | undefined} */
       const sheet = state.executioners.find((one) => one.seat === seat);

@@ -35,10 +35,23 @@ export const correctButton = (hunt, { seat, name }, props) =>
       changeButton(`Correct ${name}’s sheet`, seat, { type, seat, reason: "" }, props),
     );
 
+/** @param {Api["CainPapers"]} papers */
+const notes = ({ my_notes: mine }) =>
+  mine.length > 0 &&
+  h(
+    "section.cain-hidden",
+    { "aria-label": "Your notes" },
+    secretBand("Your notes: only you see them, or whoever takes over your seat"),
+    h(
+      "ul.cain-entries.cain-inset",
+      mine.map((text) => h("li.cain-typed", text)),
+    ),
+  );
+
 /** @param {Hunt} hunt @param {Child} [more] */
 export function ownThings(hunt, more) {
   const { me, table, papers } = hunt;
-  if (!me) return null;
+  if (!me) return notes(papers);
   const controls = [
     hunt.take("edit_sheet").map(({ label, action: { type } }) => changeButton(label, me.seat, { type })),
     more ?? [],
@@ -50,16 +63,7 @@ export function ownThings(hunt, more) {
   return [
     controls.some(Boolean) &&
       h("div.row.cain-small", { role: "group", "aria-label": "Your own things" }, controls),
-    papers.my_notes.length > 0 &&
-      h(
-        "section.cain-hidden",
-        { "aria-label": "Your notes" },
-        secretBand("Your notes: not even the Admin sees them"),
-        h(
-          "ul.cain-entries.cain-inset",
-          papers.my_notes.map((text) => h("li.cain-typed", text)),
-        ),
-      ),
+    notes(papers),
   ];
 }
 

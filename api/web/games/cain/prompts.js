@@ -7,6 +7,8 @@ import { secretBand } from "./marks.js";
 
 /** @import {Hunt, Offer} from "./hunt.js" */
 
+const SITTING_OUT = "Nobody waits for you, and you earn no XP.";
+
 /** @param {string} title @param {string} words @param {Child} content */
 const prompt = (title, words, content) =>
   h("section.panel.lit.stack", { key: title, "aria-label": title }, h("h2", title), h("p", words), content);
@@ -48,12 +50,9 @@ export function prompts(hunt) {
       hunt.take("begin_session"),
     ),
     me?.out &&
-      question(
-        hunt,
-        "You are sitting out",
-        "Nobody waits for you, and you earn no XP.",
-        hunt.take("sit_out"),
-      ),
+      (question(hunt, "You are sitting out", SITTING_OUT, hunt.take("sit_out")) ??
+        (state.in_session &&
+          h("section.callout", `You are sitting out. ${SITTING_OUT} To take part, ask the Admin.`))),
     latecomers &&
       !hunt.table.view.you &&
       !hunt.table.readOnly &&

@@ -32,7 +32,7 @@ class SatOut(HuntEvent, frozen=True, tag="cain.sat_out"):
 
     def apply(self, state: State, now: int) -> State:
         state = _aside(state, self.seat) if self.out else state.waiting(now, f"roll:{self.seat}", "rest")
-        return state.with_sheet(self.seat, out=self.out)
+        return state.with_sheet(self.seat, out=self.out).with_newcomers_counted()
 
 
 class DoorSet(HuntEvent, frozen=True, tag="cain.door_set"):
@@ -66,7 +66,6 @@ class Departed(HuntEvent, frozen=True, tag="cain.departed"):
         secrets = state.secrets
         state = state.with_secrets(
             findings={other: held for other, held in secrets.findings.items() if other != seat},
-            notes={other: held for other, held in secrets.notes.items() if other != seat},
             cat_told={other: cat for other, cat in secrets.cat_told.items() if other != seat},
             shared={key: tuple(s for s in seats if s != seat) for key, seats in secrets.shared.items()},
         )
@@ -75,5 +74,24 @@ class Departed(HuntEvent, frozen=True, tag="cain.departed"):
             executioners=tuple(one for one in state.executioners if one.seat != seat),
             descriptions={other: held for other, held in state.descriptions.items() if other != seat},
             results=tuple(result for result in state.results if result.seat != seat),
-            fallen=state.fallen + (gone.name,) * (gone.fate == "dead"),
+            departed={**state.departed, seat: gone},
         )
+
+
+class Rejoined(HuntEvent, frozen=True, tag="cain.rejoined"):
+    """She left this hunt from seat `former`, and still has the harm and the supplies that she left with."""
+
+    seat: int
+    former: int
+
+    def narrate(self, names: SeatNames) -> str:
+        return f"{names[self.seat]} takes up the hunt as she left it."
+
+    def apply(self, state: State, now: int) -> State:
+        departed = dict(state.departed)
+        was = departed.pop(self.former)
+        kept = ("stress", "stress_cap", "injuries", "bursts", "kit", "hooks", "afflictions")
+        state = state.with_sheet(self.seat, **{field: getattr(was, field) for field in kept})
+        played = self.former not in state.newcomers
+        newcomers = tuple(seat for seat in state.newcomers if not (played and seat == self.seat))
+        return replace(state, departed=departed, newcomers=newcomers)

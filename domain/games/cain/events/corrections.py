@@ -31,6 +31,20 @@ class Spared(HuntEvent, frozen=True, tag="cain.harm_taken_back"):
         return state.with_sheet(self.seat, **{self.flag: False}).waiting(now, f"sheet:{self.seat}")
 
 
+class XpTakenBack(HuntEvent, frozen=True, tag="cain.xp_taken_back"):
+    """The injury for which the last session paid her 1 XP was corrected away. She now has `xp`."""
+
+    seat: int
+    xp: int
+
+    def narrate(self, names: SeatNames) -> str:
+        return f"{names[self.seat]} was not hurt last session after all, and is back at {self.xp} XP."
+
+    def apply(self, state: State, now: int) -> State:
+        earned = tuple(reason for reason in state.at(self.seat).earned if reason != t.FOR_HARM)
+        return state.with_sheet(self.seat, xp=self.xp, earned=earned)
+
+
 class InControl(HuntEvent, frozen=True, tag="cain.back_in_control"):
     """Pressure was corrected to less than 6."""
 
@@ -112,11 +126,15 @@ class FindingCorrected(HuntEvent, frozen=True, tag="cain.finding_corrected"):
         )
 
     def _mended(self, finding: Finding) -> Finding:
-        # An answer is told after its question.
-        same = finding.text.endswith(f"” {self.was}") if self.kind == "answer" else finding.text == self.was
-        if finding.kind != self.kind or not same:
+        told, was = finding.text, self.was
+        if finding.kind != self.kind:
             return finding
-        return Finding(self.kind, finding.text.removesuffix(self.was) + self.text)
+        # A tag's name is told before its count, and an answer after its question.
+        if self.kind == "tag" and told.startswith(f"“{was}”, at "):
+            return Finding("tag", f"“{self.text}{told[1 + len(was) :]}")
+        if told.endswith(f"” {was}") if self.kind == "answer" else told == was:
+            return Finding(self.kind, told.removesuffix(was) + self.text)
+        return finding
 
 
 class SecretReworded(HuntEvent, frozen=True, tag="cain.secret_reworded"):

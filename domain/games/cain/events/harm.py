@@ -23,8 +23,12 @@ def with_injuries(state: State, seat: int, injuries: int) -> State:
 
 
 def with_new_injuries(state: State, seat: int, more: int) -> State:
-    count = max(0, state.new_injuries.get(seat, 0) + more)
-    return replace(state, new_injuries={**state.new_injuries, seat: count})
+    """Injuries are taken back latest first: this session's, and then the last one's."""
+    count = state.new_injuries.get(seat, 0) + more
+    if count < 0 and seat in state.paid_injuries:
+        left = max(0, state.paid_injuries[seat] + count)
+        state = replace(state, paid_injuries={**state.paid_injuries, seat: left})
+    return replace(state, new_injuries={**state.new_injuries, seat: max(0, count)})
 
 
 class Stressed(HuntEvent, frozen=True, tag="cain.stressed"):

@@ -54,7 +54,8 @@ class Enlisted(HuntEvent, frozen=True, tag="cain.enlisted"):
         by_seat = {one.seat: one for one in state.executioners} | {self.seat: new}
         state = replace(state, executioners=tuple(by_seat[seat] for seat in sorted(by_seat)))
         if state.session:
-            state = replace(state, door_open=False).waiting(now, f"roll:{self.seat}", "rest")
+            state = replace(state, door_open=False, newcomers=(*state.newcomers, self.seat))
+            state = state.with_newcomers_counted().waiting(now, f"roll:{self.seat}", "rest")
         return state.with_career(self.seat, self.career)
 
 
@@ -81,7 +82,7 @@ class SessionBegan(HuntEvent, frozen=True, tag="cain.session_began"):
 
     def apply(self, state: State, now: int) -> State:
         state = replace(state.with_sheets(earned=()), session=self.session, in_session=True)
-        return retimed(turns_from(state, now), now)
+        return retimed(turns_from(state.with_newcomers_counted(), now), now)
 
 
 class SessionEnded(HuntEvent, frozen=True, tag="cain.session_ended"):
@@ -94,8 +95,9 @@ class SessionEnded(HuntEvent, frozen=True, tag="cain.session_ended"):
 
     def apply(self, state: State, now: int) -> State:
         state = _cleared(state).with_sheets(pathos=0, agony_used=False, hurt=False, out=False)
-        state = replace(state, in_session=False, door_open=False, new_injuries={}, newly_afflicted=())
-        return retimed(state, now)
+        paid = {seat: n for seat, n in state.new_injuries.items() if seat not in state.newly_afflicted}
+        state = replace(state, paid_injuries=paid, new_injuries={}, newly_afflicted=())
+        return retimed(replace(state, in_session=False, door_open=False), now)
 
 
 class Experienced(HuntEvent, frozen=True, tag="cain.xp_gained"):

@@ -49,10 +49,8 @@ def actions(view: View, me: Executioner) -> list[Action]:
     found.append(_DICE)
     if alive and view.untried:
         found += set_sheet(me)
-    if alive and me.out:
-        found.append(_COME_BACK)
-    elif alive and not (view.in_session or me.dying or me.overflowing):
-        found.append(_SIT_OUT)
+    if alive and not (view.in_session or me.dying or me.overflowing):
+        found.append(_COME_BACK if me.out else _SIT_OUT)
     return found
 
 

@@ -56,6 +56,10 @@ def unseat(play: Hunt, seat: int) -> None:
     play.emit(Withdrawn(seat), PUBLIC)
 
 
+def rejoin(play: Hunt, seat: int, former: int) -> None:
+    play.emit(e.Rejoined(seat, former), PUBLIC)
+
+
 def sit_out(play: Hunt, seat: int, command: c.SitOut) -> None:
     state, is_admin = play.state, seat == play.state.admin
     one = checks.living(state, command.seat or seat)
@@ -63,11 +67,10 @@ def sit_out(play: Hunt, seat: int, command: c.SitOut) -> None:
         raise Forbidden("not-the-admin", "Only the Admin can say that for someone else.")
     if one.out == command.out:
         raise Refused("no-change", f"{one.name} is {'already' if one.out else 'not'} sitting out.")
+    if state.in_session and not is_admin:
+        wanted = "let you sit the rest of it out" if command.out else "bring you back"
+        raise Forbidden("not-the-admin", f"During a session, ask the Admin to {wanted}.")
     if command.out:
-        if state.in_session and not is_admin:
-            raise Forbidden(
-                "not-the-admin", "During a session, ask the Admin to let you sit the rest of it out."
-            )
         checks.decided(one)
         _step_aside(play, one.seat)
     play.emit(e.SatOut(one.seat, seat, command.out, state.session + (not state.in_session)), PUBLIC)

@@ -58,6 +58,8 @@ def _clear_after_track(play: Hunt, was: Executioner, track: str) -> None:
         play.emit(e.Spared(seat, "dying"), PUBLIC)
     if healed and was.hurt and not state.new_injuries.get(seat) and seat not in state.newly_afflicted:
         play.emit(e.Spared(seat, "hurt"), PUBLIC)
+    if healed and t.FOR_HARM in was.earned and state.paid_injuries.get(seat) == 0:
+        play.emit(e.XpTakenBack(seat, max(0, was.xp - 1)), PUBLIC)
     clear_overflow(play, was)
 
 
@@ -148,16 +150,22 @@ def correct_name(play: Hunt, seat: int, command: a.CorrectName) -> None:
     elif tag := state.tag(wanted):
         name = _fitting(text, Name, f"A tag's name is one line of at most {MAX_NAME} characters.")
         play.emit(TagRenamed(seat, tag.id, tag.name, name), clocks.audience(state, tag.id))
+        _tell_again(play, Secret(tag.id, "tag", tag.name), name)
     else:
         raise Refused("no-such-name", f"“{wanted}” is not `scene`, a tag or a written secret.", "of")
 
 
 def _reword(play: Hunt, item: Secret, text: str) -> None:
     state = play.state
-    told = state.secrets.shared.get(item.id, ())
     play.emit(e.SecretReworded(item.id, item.kind, text), only(state.admin))
     if item.id in ANSWERS and (trauma := state.anomaly.traumas[ANSWERS[item.id] - 1]).discovered:
         play.emit(e.AnswerCorrected(trauma.number, trauma.question, text), PUBLIC)
+    _tell_again(play, item, text)
+
+
+def _tell_again(play: Hunt, item: Secret, text: str) -> None:
+    state = play.state
+    told = state.secrets.shared.get(item.id, ())
     if 0 in told:
         play.emit(e.FindingCorrected(item.kind, item.text, text, None), PUBLIC)
         return

@@ -90,7 +90,7 @@ def end_session(play: Hunt, seat: int, command: a.EndSession | a.EndHunt) -> Non
             "surviving": True,
             t.FOR_AGENDA: one.seat in command.agenda,
             t.FOR_BOLD_ITEM: one.seat in command.bold,
-            "an injury or affliction": one.hurt,
+            t.FOR_HARM: one.hurt,
         }
         reasons = tuple(reason for reason, holds in earned.items() if holds)
         play.emit(e.Experienced(one.seat, reasons, one.xp + len(reasons)), PUBLIC)
@@ -114,7 +114,7 @@ def advance(play: Hunt, seat: int, command: c.BuyAdvance) -> None:
 
 def rest(play: Hunt, seat: int, command: c.Rest) -> None:
     state = play.state
-    one = checks.living(state, seat)
+    one = checks.present(state, seat)
     if not command.agree:
         if not any(other.wants_rest for other in state.living):
             raise Refused("no-rest", "Nobody has asked for a rest.")
@@ -198,6 +198,8 @@ def pay_if_decided(play: Hunt) -> None:
     if not state.ending or state.over or state.waits:
         return
     for one in state.living:
+        if one.seat in state.newcomers:
+            continue
         scrip = max(0, one.scrip + t.PAY[state.ending] + state.bodies)
         survived = one.hunts_survived + 1
         career = replace(

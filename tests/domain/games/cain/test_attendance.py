@@ -5,6 +5,7 @@ import random
 import pytest
 
 from domain.games import GAMES
+from domain.games.cain.career import as_sheet, new_career
 from domain.kernel.dice import share_commitment
 from domain.kernel.refusal import Refused
 from domain.table import commands as c
@@ -99,8 +100,82 @@ def test_sending_someone_out_frees_whatever_waited_for_her():
     hunt.do(2, "rest")
     assert "cain.rested" in types(hunt.rule("sit_out", seat=3))
     assert (hunt.state.attempts, hunt.sheet(3).rest_dice) == ((), ())
-    hunt.do(3, "sit_out", out=False)
+    with refused("not-the-admin"):  # Or she could look in at the end, for the XP.
+        hunt.do(3, "sit_out", out=False)
+    assert hunt.actions(3, "cain.sit_out") == []
+    hunt.rule("sit_out", seat=3, out=False)
     assert hunt.declare(3)
+
+
+def test_an_absentee_cannot_call_a_rest_off():
+    hunt = given(3)
+    hunt.rule("sit_out", seat=4)
+    hunt.do(2, "rest")
+    with refused("sitting-out"):
+        hunt.do(4, "rest", agree=False)
+
+
+def bring_vesna(hunt):
+    hunt.sit("executioner", "ada", character="chr_vesna", sheet=as_sheet(new_career()), invited=True)
+
+
+def with_vesna():
+    """She is in seat 3."""
+    hunt = Hunt("cain", "admin", "executioner")
+    bring_vesna(hunt)
+    hunt.start()
+    hunt.rule("scene", kind="exfiltration")
+    return hunt
+
+
+def test_withdrawing_and_joining_again_heals_nothing():
+    hunt, harm = with_vesna(), {"injuries": 2, "stress": 3, "bursts": 0, "kit": 1}
+    hunt.set(3, **harm)
+    for kind in ("hook", "affliction"):
+        hunt.impose(kind, 3, name="Fever")
+    hunt.rule("end_session")
+    hunt.send(3, c.ReleaseSeat())
+    bring_vesna(hunt)
+    back = hunt.sheet(4)
+    assert {track: getattr(back, track) for track in harm} == harm
+    assert (back.stress_cap, back.hooks[0].name, back.afflictions) == (4, "Fever", ("Fever",))
+    hunt.rule("end_hunt", ending="failed")
+    assert hunt.sheet(4).hunts_survived == 1
+    require_verified(hunt)
+
+
+def test_someone_who_is_back_from_a_wrong_death_leaves_no_body():
+    hunt = with_vesna()
+    kill(hunt, 3)
+    hunt.send(ADMIN, c.ReleaseSeat(3))
+    hunt.rule("open_door")
+    bring_vesna(hunt)
+    with refused("too-many-bodies"):
+        hunt.rule("end_hunt", ending="failed", bodies=1)
+
+
+@pytest.mark.parametrize(("session", "cat"), [("none", 1), ("sat out", 1), ("came late", 2), ("played", 2)])
+def test_a_latecomer_is_paid_only_if_she_took_part_in_a_session(session, cat):
+    hunt = given(scene="exfiltration")
+    hunt.rule("end_session")
+    hunt.sit("executioner", "late", invited=True)
+    if session in ("sat out", "came late"):
+        hunt.do(4, "sit_out")
+    if session != "none":
+        hunt.rule("begin_session")
+    if session == "came late":
+        hunt.rule("sit_out", seat=4, out=False)
+    hunt.rule("end_hunt", ending="failed")
+    assert (hunt.status, hunt.sheet(2).cat, hunt.sheet(4).cat) == ("finished", 2, cat)
+
+
+def test_a_note_that_no_record_holds_changes_nothing_that_one_does():
+    hunt = given(scene="conflict", turn_seconds=60)
+    for _ in range(4):
+        hunt.advance(60)
+        if hunt.status == "playing":
+            hunt.do(2, "note", text="Still here")
+    require_verified(hunt)
 
 
 def test_nobody_escapes_death_by_leaving():

@@ -153,6 +153,28 @@ def test_a_tag_and_a_scene_are_renamed_and_a_hidden_tag_in_secret():
             hunt.rule("correct_name", of=of, text=text)
 
 
+def test_a_hidden_tag_is_renamed_for_whoever_was_told_of_it():
+    hunt = given()
+    hunt.rule("set_tag", name="Dwan", length=4, hidden=True)
+    hunt.rule("reveal", secret="hidden-1", to=[2])
+    hunt.rule("slash", tag="hidden-1")
+    before = hunt.all_that_reaches(3)
+    hunt.rule("correct_name", of="hidden-1", text="Dawn")
+    assert [one.text for one in hunt.seen(2).my_findings] == ["“Dawn”, at 0 of 4."]
+    assert hunt.all_that_reaches(3) == before
+
+
+def test_an_injury_corrected_after_its_session_gives_its_xp_back():
+    hunt = given()
+    hunt.impose("injury")
+    hunt.impose("injury")
+    hunt.rule("end_session")
+    hunt.set(injuries=1)
+    assert hunt.sheet().xp == 2
+    hunt.set(injuries=0)
+    assert (hunt.sheet().xp, hunt.sheet().earned) == (1, ("surviving",))
+
+
 def test_a_revealed_answer_and_palace_are_corrected_for_all_who_know_them():
     hunt = given()
     hunt.rule("prepare", answers=["Elais", "Drwoned"], palace="The bahts")
