@@ -1,4 +1,5 @@
 // The site around every page, and the router: `#/word/…` opens pages/word.js.
+import { watchAwaited } from "./lib/awaited.js";
 import { h, mount } from "./lib/dom.js";
 import { onSessionLost, session } from "./lib/session.js";
 import { openPage, show, stage } from "./lib/stage.js";
@@ -11,6 +12,7 @@ const LINKS = [
 ];
 
 let word = "lobby";
+const notePlayer = watchAwaited();
 
 function route() {
   const [path, query] = location.hash.replace(/^#\/?/, "").split("?");
@@ -20,6 +22,7 @@ function route() {
 }
 
 function site() {
+  notePlayer();
   const links = LINKS.map(({ label, href, words }) =>
     h("a", { href, "aria-current": words.includes(word) && "page" }, label),
   );

@@ -18,7 +18,13 @@ declare global {
   type Child = VNode | string | number | boolean | null | undefined | Child[];
 
   /** What a module of pages/ is opened with. `signal` aborts when the player leaves. */
-  type Page = { args: string[]; query: URLSearchParams; signal: AbortSignal; title(text: string): void };
+  type Page = {
+    args: string[];
+    query: URLSearchParams;
+    signal: AbortSignal;
+    /** A table's page also says what that table wants of her, for the tab to show. */
+    title(text: string, table?: { id: string; call: string | false }): void;
+  };
   type PageModule = { open(page: Page): (() => Child) | Promise<() => Child> };
 
   /** Whatever takes commands: a table or a campaign. `send` shows a refusal, and resolves to false. */

@@ -9,6 +9,11 @@ const CHECK_MS = 20_000;
 
 export const connection = { lost: false };
 
+const prompts = new EventTarget();
+
+/** Has the page fetch what it shows, without waiting for its next check. */
+export const checkNow = () => prompts.dispatchEvent(new Event("check"));
+
 /** @type {(Api["IssuedTicket"] & {token: string}) | undefined} */
 let issued;
 
@@ -41,21 +46,16 @@ export function serially(load) {
   };
 }
 
-/** @param {boolean} lost */
-function setLost(lost) {
-  connection.lost = lost;
-  redraw();
-}
-
 /**
  * Calls `refresh` with each event of the stream, and with none after any gap in it and now and then.
  * `stream` gives the path and query to listen to, or null for none. A page makes one such call, and a
  * hidden tab closes its stream, as a browser allows only six connections to a host.
- * `whileHidden` keeps the stream open all the same.
+ * `whileHidden` keeps the stream open all the same. A `quiet` follower is not the page's own, so it neither
+ * says that the connection is lost nor answers `checkNow`.
  * With `viewed`, news is instead handed over: each view that the stream carries, with the events before it.
  * Returns a function that listens afresh, for when `stream` would answer differently.
  * @param {{stream: () => {path: string, query?: Fields} | null, refresh: (event?: Fields) => Promise<unknown>,
- *   signal: AbortSignal, whileHidden?: boolean, refused?: (error: unknown) => void,
+ *   signal: AbortSignal, whileHidden?: boolean, quiet?: boolean, refused?: (error: unknown) => void,
  *   viewed?: (view: View, events: FeedEvent[]) => Promise<unknown>}} options
  */
 export function follow({
@@ -64,6 +64,7 @@ export function follow({
   signal,
   viewed,
   whileHidden,
+  quiet,
   refused = (error) => notify(explain(error)),
 }) {
   /** @type {EventSource | undefined} */
@@ -72,6 +73,13 @@ export function follow({
   let retry = 0;
   let failures = 0;
   let checked = Date.now();
+
+  /** @param {boolean} lost */
+  function setLost(lost) {
+    if (quiet) return;
+    connection.lost = lost;
+    redraw();
+  }
 
   /** @param {unknown} error */
   function failed(error) {
@@ -139,6 +147,7 @@ export function follow({
   }, CHECK_MS);
   document.addEventListener("visibilitychange", connect, { signal });
   addEventListener("online", connect, { signal });
+  if (!quiet) prompts.addEventListener("check", () => refresh().catch(failed), { signal });
   const stop = () => {
     hangUp();
     clearInterval(timer);

@@ -10,6 +10,7 @@ import { forgetAll } from "./memory.js";
 import { explain, notices } from "./notices.js";
 import { session } from "./session.js";
 import { signInPage } from "./sign-in.js";
+import { showPage } from "./tab.js";
 
 const PRIVATE =
   "You are signed out, and this is only for its players. If you came by an invite, it may have been replaced.";
@@ -41,9 +42,9 @@ export async function show(open) {
   leaving.abort();
   leaving = new AbortController();
   const { signal } = leaving;
-  /** @param {string} text */
-  const title = (text) => {
-    if (!signal.aborted) document.title = text ? `${text} · Vespers` : "Vespers";
+  /** @type {Page["title"]} */
+  const title = (text, table) => {
+    if (!signal.aborted) showPage(text, table);
   };
   content = () => h("p.loading", { role: "status" }, "Lighting the candles…");
   forgetAll();

@@ -3,7 +3,7 @@ import { emblem } from "./games.js";
 import { counted, listed, STATUS, when } from "./words.js";
 
 /** What the table wants of her most. @param {Api["TableSummary"]} table */
-const callTo = (table) =>
+export const callTo = (table) =>
   table.my_notice ? "Still there?" : table.my_veto ? "A vote" : table.my_turn && "Your turn";
 
 /** Tables as links, with those that wait for me first. @param {Api["TableSummary"][]} tables */

@@ -11,6 +11,7 @@ import { loadAddress } from "../lib/sharing.js";
 import { signedIn } from "../lib/sign-in.js";
 import { matchList, tableList } from "../lib/table-list.js";
 import { counted, MEMBER_ROLES } from "../lib/words.js";
+import { missed } from "../table/missed.js";
 import { chatForm, chronicle } from "../table/story.js";
 import { clocks } from "./campaign/clocks.js";
 import { invitation } from "./campaign/joining.js";
@@ -132,7 +133,7 @@ function render(campaign, games) {
         standings(campaign, games),
         members(campaign),
       ),
-      h("div.table-side", chronicle(campaign.events, view.feed, chats)),
+      h("div.table-side", chronicle(campaign.events, view.feed, chats, missed(view, campaign.events))),
     ),
   );
 }

@@ -2,6 +2,7 @@
 import { takeSeat } from "../evidence/shares.js";
 import { button, form } from "../lib/actions.js";
 import { post } from "../lib/api.js";
+import { loadOpenTables } from "../lib/awaited.js";
 import { h } from "../lib/dom.js";
 import { tick } from "../lib/fields.js";
 import { catalogue, emblem } from "../lib/games.js";
@@ -83,7 +84,7 @@ async function newest(filter, count, wanted = () => true) {
 
 /** All her open tables, then the latest of her ended ones and of the others' open ones. @param {number} count */
 async function loadTables(count) {
-  const own = session.player ? await everything("/v1/tables", { mine: true, ended: false }) : [];
+  const own = await loadOpenTables();
   const hers = new Set(own.map(({ id }) => id));
   const other = (/** @type {Api["TableSummary"]} */ { id }) => !hers.has(id);
   const [offers, ended, open] = await Promise.all([

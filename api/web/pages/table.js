@@ -16,10 +16,7 @@ import { story } from "../table/story.js";
 
 /** @param {Page} page */
 export async function open({ args, query, signal, title }) {
-  const retitle = (/** @type {View} */ view) => {
-    const call = callTo(view);
-    title(call ? `${call} · ${view.name}` : view.name);
-  };
+  const retitle = (/** @type {View} */ view) => title(view.name, { id: view.id, call: callTo(view) });
   const [games, { game, sit, witness, current }] = await Promise.all([
     catalogue(),
     openTable(args[0], query.get("invite") ?? undefined, signal, retitle),

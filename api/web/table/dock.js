@@ -4,6 +4,7 @@ import { dice } from "../lib/dice.js";
 import { h, redraw } from "../lib/dom.js";
 import { remember } from "../lib/memory.js";
 import { mustAnswerVote } from "./managing.js";
+import { missed } from "./missed.js";
 import { isMyTurn, ownNotice } from "./seats.js";
 import { isChat, markRead, unread } from "./unread.js";
 
@@ -62,12 +63,12 @@ function showDecision() {
   });
 }
 
-/** @param {number} [n] The event to bring into view; by default, the last. */
+/** @param {number} [n] The event to bring into view, with any mark above it; by default, the last. */
 function showStory(n) {
   const log = /** @type {HTMLElement} */ (document.querySelector(".story-scroll"));
   log.focus({ preventScroll: true });
   log.scrollTop = 0;
-  log.querySelector(`[data-n="${n}"]`)?.scrollIntoView();
+  log.querySelector(`.missed-mark:has(+ [data-n="${n}"]), [data-n="${n}"]`)?.scrollIntoView();
 }
 
 /** @param {Table} table */
@@ -99,14 +100,15 @@ export function dock(table) {
   // A notice or a vote is answered in the status bar, which stays in view unless a pane covers it.
   const call = callTo(table.view);
   const whispered = waiting.some((event) => event.public_n === null);
+  const mark = missed(table.view, table.events);
+  const firstUnread = { chat: waiting[0]?.n, story: mark?.waiting ? mark.n : 0 };
   const tab = (/** @type {Pane} */ pane, /** @type {Child} */ label) =>
     h(
       "button",
       {
         type: "button",
         "aria-expanded": `${raised === pane}`,
-        onclick: () =>
-          raised === pane ? raise(null) : raise(pane, () => showStory(pane === "chat" ? waiting[0]?.n : 0)),
+        onclick: () => (raised === pane ? raise(null) : raise(pane, () => showStory(firstUnread[pane]))),
       },
       label,
     );
@@ -121,7 +123,10 @@ export function dock(table) {
         { type: "button", class: { primary: call }, onclick: () => raise(null, showDecision) },
         call || "Game",
       ),
-      tab("story", "Story"),
+      tab("story", [
+        "Story",
+        mark?.waiting ? h("span.badge.lit", mark.waiting, h("span.unseen", " new")) : null,
+      ]),
       tab("chat", [
         "Chat",
         waiting.length > 0 &&

@@ -7,6 +7,7 @@ import { remember } from "../lib/memory.js";
 import { notify } from "../lib/notices.js";
 import { growing, post } from "../lib/posts.js";
 import { optionsOf } from "../lib/schema.js";
+import { missed } from "./missed.js";
 import { isChat, watchFor } from "./unread.js";
 
 const PAGE = 200;
@@ -43,18 +44,23 @@ function line(event) {
 /** @param {Table} table @param {"story" | "chat" | null} [raised] What to lay over the game, on a phone. */
 export function story(table, raised) {
   const chats = offered(table.view, "table.say").map((action) => chat(table, action));
-  return chronicle(table.events, table.view.feed, chats, raised);
+  const mark = table.readOnly ? undefined : missed(table.view, table.events);
+  return chronicle(table.events, table.view.feed, chats, mark, raised);
 }
 
 /**
  * The events of a table or a campaign.
- * @param {Line[]} all @param {string} feed @param {Child} foot @param {"story" | "chat" | null} [raised]
+ * @param {Line[]} all @param {string} feed @param {Child} foot
+ * @param {import("./missed.js").Missed} [mark] @param {"story" | "chat" | null} [raised]
  */
-export function chronicle(all, feed, foot, raised) {
+export function chronicle(all, feed, foot, mark, raised) {
   const chatOnly = raised === "chat";
   const events = chatOnly ? all.filter(isChat) : all;
   const shown = remember(chatOnly ? "chat lines" : "story", { from: Infinity });
   shown.from = Math.min(shown.from, Math.max(0, events.length - PAGE));
+  if (mark?.waiting && !chatOnly) shown.from = Math.min(shown.from, mark.n - 1);
+  const marked = (/** @type {Line} */ event) =>
+    event.n === mark?.n && !chatOnly ? [mark.line, line(event)] : line(event);
   const earlier = () => {
     shown.from = Math.max(0, shown.from - PAGE);
   };
@@ -65,7 +71,7 @@ export function chronicle(all, feed, foot, raised) {
     h(
       "div.story-scroll",
       { role: "log", tabindex: 0, "aria-labelledby": "story-title" },
-      h("ol", { key: feed }, events.slice(shown.from).map(line)),
+      h("ol", { key: feed }, events.slice(shown.from).flatMap(marked)),
       chatOnly && !events.length && h("p.empty", "Nobody has said anything yet."),
       shown.from > 0 && h("button.quiet", { type: "button", onclick: earlier }, "Show earlier"),
     ),
