@@ -16,7 +16,7 @@ from api.http.parameters import Caller, Paging, Query, Services
 from api.http.replies import reply
 from api.http.request import Request
 from api.routes import webhooks as hooks
-from api.routes.players import Registered
+from api.routes.players import Registered, device_of
 from domain.kernel.clock import Timestamp, timestamp
 from domain.kernel.messages import Input, Name, Token, matching
 from infra.clock import now
@@ -38,6 +38,10 @@ Login = Annotated[
     Meta(description="Case does not matter. No other player sees it."),
 ]
 NewPassword = Annotated[Token, Meta(min_length=8)]
+SessionLabel = Annotated[Name | None, Meta(description="Names the token in your list, beside its device.")]
+RecoveryCode = Annotated[
+    str, Meta(description="Sets a new password, once. Shown only now: the server keeps a hash of it.")
+]
 Lifetime = Annotated[int, Meta(ge=1, le=10 * 365 * 24 * 3600)]
 
 
@@ -48,12 +52,18 @@ class NewLogin(Input, frozen=True):
     password: NewPassword
 
 
+class AccountWithCode(Account, frozen=True):
+    """An account that has just been given a login."""
+
+    recovery_code: RecoveryCode
+
+
 class NewSession(Input, frozen=True):
     """A request to sign in."""
 
     login: Token
     password: Token
-    label: Annotated[Name | None, Meta(description="Names the token in your list, such as by device.")] = None
+    label: SessionLabel = None
 
 
 class PasswordChange(Input, frozen=True):
@@ -126,12 +136,15 @@ async def get_account(app: Services, grant: Caller) -> Account:
     errors=(409,),
     example=NewLogin("ada", "seven psalms at dusk"),
 )
-async def add_login(app: Services, request: Request, grant: Caller, data: JSONBody[NewLogin]) -> Account:
+async def add_login(
+    app: Services, request: Request, grant: Caller, data: JSONBody[NewLogin]
+) -> AccountWithCode:
     """Add a login and password
 
-    A guest keeps her id, tables and tokens, and can then sign in elsewhere.
+    A guest keeps her id, tables and tokens, and can then sign in elsewhere. Show her the recovery code.
     """
-    return account_view(await passwords.add_login(app, grant, request.address, data.login, data.password))
+    account, code = await passwords.add_login(app, grant, request.address, data.login, data.password)
+    return AccountWithCode(**asdict(account_view(account)), recovery_code=code)
 
 
 @post(
@@ -146,7 +159,8 @@ async def sign_in(app: Services, request: Request, data: JSONBody[NewSession]) -
 
     Gives a new token that can manage the account. Failures are limited per login and per address.
     """
-    account, token = await passwords.sign_in(app, request.address, data.login, data.password, data.label)
+    device = device_of(request, data.label)
+    account, token = await passwords.sign_in(app, request.address, data.login, data.password, device)
     return Registered(account.id, account.name, token)
 
 
@@ -164,18 +178,19 @@ async def change_password(
     """Change your password
 
     This revokes every other token of yours, minted and paired ones too, and stops your webhooks until you
-    resume them.
+    resume them. Your links and your recovery code end as well, so make a new code afterwards.
     """
     await passwords.change_password(app, grant, request.address, data.current_password, data.password)
 
 
 @get("/v1/me/token", operation_id="getCurrentToken", guards=[Access(narrow=True)])
-async def get_current_token(grant: Caller) -> TokenInfo:
+async def get_current_token(app: Services, grant: Caller) -> TokenInfo:
     """Describe this token
 
     Any token can ask what it allows.
     """
-    return tokens.describe(grant, grant)
+    [described] = await tokens.with_devices(app, [grant], grant)
+    return described
 
 
 @delete(
@@ -197,7 +212,7 @@ async def list_tokens(app: Services, grant: Caller, params: Query[Paging]) -> To
     """
     before = params.before
     found = [t for t in await tokens.tokens_of(app, grant) if not before or (t.created_at, t.id) < before]
-    items = [tokens.describe(token, grant) for token in found[: params.limit]]
+    items = await tokens.with_devices(app, found[: params.limit], grant)
     return TokenPage(items, params.next([(token.created_at, token.id) for token in found]))
 
 
@@ -240,7 +255,7 @@ async def export_account(request: Request, app: Services, grant: Caller) -> ASGI
         }
         return Stream([], media_type="application/json", headers=headers).to_asgi_response(None, request)
     app.limits.count("exports", grant.player, EXPORTS_PER_MINUTE, 60)
-    described = [tokens.describe(token, grant) for token in await tokens.tokens_of(app, grant)]
+    described = await tokens.with_devices(app, await tokens.tokens_of(app, grant), grant)
     known = {
         "format": export.FORMAT,
         "exported_at": timestamp(now()),

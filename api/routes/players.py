@@ -14,6 +14,7 @@ from domain.kernel.messages import Input, Name, Token
 from domain.table.view import Person
 from services.accounts import players
 from services.accounts.export import Account, account_view
+from services.accounts.players import Device
 
 
 class NewPlayer(Input, frozen=True):
@@ -52,6 +53,10 @@ class IssuedTicket(Struct):
     expires_at: Timestamp
 
 
+def device_of(request: Request, label: str | None = None) -> Device:
+    return Device(label, request.header("User-Agent", is_list=True))
+
+
 @get("/v1/registration", operation_id="getRegistration", guards=[Access(token="ignored")])
 async def get_registration(app: Services) -> Registration:
     """Ask whether registration is open
@@ -74,7 +79,7 @@ async def create_player(app: Services, request: Request, data: JSONBody[NewPlaye
     Send her token as `Authorization: Bearer TOKEN` from then on.
     """
     app.limits.count_signup(request.address)
-    player, token = await players.register(app, data.name, data.invitation)
+    player, token = await players.register(app, data.name, data.invitation, device_of(request))
     return Registered(player, data.name, token)
 
 
@@ -105,11 +110,11 @@ async def change_name(app: Services, grant: Caller, data: JSONBody[NameChange]) 
 
 
 @post("/v1/tickets", operation_id="createTicket", guards=[Access(narrow=True, read_only=True)])
-async def create_ticket(app: Services, grant: Caller) -> IssuedTicket:
+async def create_ticket(app: Services, request: Request, grant: Caller) -> IssuedTicket:
     """Create a stream ticket
 
     `EventSource` cannot set headers, so it sends `?ticket=` instead. A ticket lasts 12 hours, and ends
     with the token that made it.
     """
-    ticket, expires_at = await players.issue_ticket(app, grant)
+    ticket, expires_at = await players.issue_ticket(app, grant, device_of(request).user_agent)
     return IssuedTicket(ticket, timestamp(expires_at))

@@ -13,7 +13,7 @@ import psutil
 from infra.errors import SetupError
 
 _LOOPBACK_OF_WILDCARD = {"": "127.0.0.1", "0.0.0.0": "127.0.0.1", "::": "::1"}
-_is_loopback = re.compile(r"localhost|127\.[0-9.]+|::1").fullmatch
+is_loopback = re.compile(r"localhost|127\.[0-9.]+|::1").fullmatch
 # Containers, virtual machines and tunnels, which a phone in the same room is not on.
 _VIRTUAL = (
     "br-",
@@ -82,7 +82,7 @@ class Address:
     def network_urls(self) -> list[str]:
         """Where other machines reach it, the likeliest first."""
         if not self.is_wildcard:
-            return [] if _is_loopback(self.host) else [self.url]
+            return [] if is_loopback(self.host) else [self.url]
         family = socket.AF_INET6 if ":" in self.host else socket.AF_INET
         return [Address(host, self.port).url for host in _own_hosts(family)]
 

@@ -13,9 +13,13 @@ class AccountRow(Struct, frozen=True):
     password_hash: str | None
     created_at: int
     disabled_at: int | None
+    recovery_code_at: int | None
 
 
-_SELECT = f"SELECT {', '.join(AccountRow.__struct_fields__)} FROM players"
+_SELECT = """SELECT id, name, login, password_hash, created_at, disabled_at, (
+    SELECT max(code.created_at) FROM sign_in_codes code
+    WHERE code.player = players.id AND kind = 'recovery' AND NOT cancelled
+) AS recovery_code_at FROM players"""
 
 
 def _account(row: asyncpg.Record | None) -> AccountRow | None:
@@ -66,7 +70,7 @@ async def set_disabled(database: Database, player: str, at: int | None) -> None:
 
 
 async def delete(database: Database, player: str) -> None:
-    """Her tokens, pairings and webhooks go with the row."""
+    """Her tokens, codes, pairings and webhooks go with the row."""
     await database.execute("DELETE FROM players WHERE id = $1", player)
 
 
@@ -93,6 +97,10 @@ async def take_attempt(database: Database, key: bytes, limit: int, at: int, wind
 
 async def return_attempt(database: Database, key: bytes) -> None:
     await database.execute("UPDATE attempts SET used = used - 1 WHERE key = $1 AND used > 0", key)
+
+
+async def clear_attempts(connection: Connection, key: bytes) -> None:
+    await connection.execute("DELETE FROM attempts WHERE key = $1", key)
 
 
 async def insert_invitation(database: Database, digest: bytes, uses: int, at: int, expires_at: int) -> None:

@@ -68,6 +68,20 @@ async def insert_token(connection: Connection, digest: bytes, grant: Grant) -> N
     )
 
 
+async def note_user_agent(connection: Connection, token_id: str, user_agent: str) -> None:
+    """A session keeps the first that it is given."""
+    await connection.execute(
+        "UPDATE tokens SET user_agent = $2 WHERE id = $1 AND user_agent IS NULL", token_id, user_agent
+    )
+
+
+async def user_agents(database: Database, token_ids: list[str]) -> dict[str, str]:
+    rows = await database.fetch(
+        "SELECT id, user_agent FROM tokens WHERE id = ANY($1) AND user_agent IS NOT NULL", token_ids
+    )
+    return {row["id"]: row["user_agent"] for row in rows}
+
+
 async def is_read_only(database: Database, token_id: str | None) -> bool:
     return await database.fetchval("SELECT read_only FROM tokens WHERE id = $1", token_id) is not False
 

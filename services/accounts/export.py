@@ -32,8 +32,11 @@ class Account(Struct, frozen=True):
 
     id: str
     name: str
-    login: Annotated[str | None, Meta(description="Null for a guest, who cannot sign in elsewhere.")]
+    login: Annotated[str | None, Meta(description="Null for a guest, who has no password.")]
     created_at: Timestamp
+    recovery_code_at: Annotated[
+        Timestamp | None, Meta(description="When her recovery code was made. Null if she has none.")
+    ]
 
 
 class ExportedTable(Struct, frozen=True):
@@ -44,7 +47,8 @@ class ExportedTable(Struct, frozen=True):
 
 
 def account_view(row: AccountRow) -> Account:
-    return Account(row.id, row.name, row.login, timestamp(row.created_at))
+    recovery_code_at = None if row.recovery_code_at is None else timestamp(row.recovery_code_at)
+    return Account(row.id, row.name, row.login, timestamp(row.created_at), recovery_code_at)
 
 
 # An object and, if its last field is an empty `events`, the events that belong there.

@@ -16,6 +16,11 @@ def require_session(grant: Grant) -> None:
         )
 
 
+def require_enabled(account: AccountRow) -> None:
+    if account.disabled_at:
+        raise Forbidden("account-disabled", "The server's operator has disabled this account.")
+
+
 async def managed_account(app: App, grant: Grant) -> AccountRow:
     require_session(grant)
     account = await accounts.by_id(app.database, grant.player)

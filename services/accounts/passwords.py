@@ -3,17 +3,18 @@
 from msgspec.structs import replace
 
 from domain.kernel.refusal import Forbidden, Refused
-from infra.postgres import accounts, players, webhooks
+from infra.postgres import accounts, players, sign_in_codes, webhooks
 from infra.postgres.accounts import AccountRow
+from infra.postgres.database import Connection
 from infra.postgres.players import Grant
-from services.accounts.guards import lock_account, managed_account
+from services.accounts import codes
+from services.accounts.guards import lock_account, managed_account, require_enabled
 from services.accounts.hashing import hash_password, matches
-from services.accounts.players import issue_token, new_session
+from services.accounts.players import Device, make_room_for_session, open_session
 from services.accounts.throttle import guess
 from services.app import App
 from services.errors import Unauthenticated
 
-MAX_SESSIONS = 50
 PASSWORD_CHANGED = "Your password was changed. Resume this webhook only if you know where it leads."
 
 
@@ -30,7 +31,17 @@ def _wrong_password(field: str) -> Forbidden:
     return Forbidden("wrong-password", "That is not this account's password.", field)
 
 
-async def add_login(app: App, grant: Grant, address: str, login: str, password: str) -> AccountRow:
+async def _set_credentials(
+    connection: Connection, player: str, login: str | None, password_hash: str
+) -> None:
+    if not await accounts.set_credentials(connection, player, login, password_hash):
+        raise Refused("login-taken", "That login is not available. Choose another.", "login")
+
+
+async def add_login(
+    app: App, grant: Grant, address: str, login: str, password: str
+) -> tuple[AccountRow, str]:
+    """Returns the account and its recovery code."""
     _require_guest(await managed_account(app, grant))
     login = login.lower()
     # A refusal shows that the login exists, so it counts as a guess.
@@ -39,13 +50,13 @@ async def add_login(app: App, grant: Grant, address: str, login: str, password: 
         async with app.database.transaction() as connection:
             account = await lock_account(connection, grant)
             _require_guest(account)
-            if not await accounts.set_credentials(connection, account.id, login, password_hash):
-                raise Refused("login-taken", "That login is not available. Choose another.", "login")
-    return replace(account, login=login)
+            await _set_credentials(connection, account.id, login, password_hash)
+            row, code = await codes.issue(connection, account.id, "recovery")
+    return replace(account, login=login, recovery_code_at=row.created_at), code
 
 
 async def sign_in(
-    app: App, address: str, login: str, password: str, label: str | None
+    app: App, address: str, login: str, password: str, device: Device
 ) -> tuple[AccountRow, str]:
     """An unknown login is counted, hashed and refused exactly as a wrong password is."""
     login = login.strip().lower()
@@ -57,10 +68,9 @@ async def sign_in(
         locked = await accounts.lock(connection, account.id)
         if locked is None or locked.password_hash != account.password_hash:
             raise _bad_credentials()
-        if locked.disabled_at:
-            raise Forbidden("account-disabled", "The server's operator has disabled this account.")
-        trimmed = await players.trim_sessions(connection, account.id, MAX_SESSIONS - 1)
-        token = await issue_token(connection, new_session(account.id, label))
+        require_enabled(locked)
+        trimmed = await make_room_for_session(connection, account.id)
+        _, token = await open_session(connection, account.id, device)
     if trimmed:
         app.wakeups.announce_access_change(account.id)
     return account, token
@@ -75,16 +85,34 @@ async def confirm_password(
             raise _wrong_password(field)
 
 
-async def change_password(app: App, grant: Grant, address: str, current: str, new: str) -> None:
+async def confirmed_account(app: App, grant: Grant, address: str, password: str, field: str) -> AccountRow:
     account = await managed_account(app, grant)
     if account.login is None:
         raise Refused("no-login", "This account has no password yet. Add a login first.")
-    await confirm_password(app, account, address, current, "current_password")
+    await confirm_password(app, account, address, password, field)
+    return account
+
+
+async def lock_confirmed(connection: Connection, grant: Grant, confirmed: AccountRow, field: str) -> None:
+    """Refuses if the password has changed since she gave it."""
+    if (await lock_account(connection, grant)).password_hash != confirmed.password_hash:
+        raise _wrong_password(field)
+
+
+async def replace_password(
+    connection: Connection, kept: Grant, login: str | None, password_hash: str
+) -> None:
+    """Also ends all that a thief may have made, which leaves the session `kept` as the only way in."""
+    await _set_credentials(connection, kept.player, login, password_hash)
+    await players.delete_other_tokens(connection, kept)
+    await sign_in_codes.cancel_all(connection, kept.player)
+    await webhooks.stop_all(connection, kept.player, PASSWORD_CHANGED)
+
+
+async def change_password(app: App, grant: Grant, address: str, current: str, new: str) -> None:
+    account = await confirmed_account(app, grant, address, current, "current_password")
     password_hash = await hash_password(new)
     async with app.database.transaction() as connection:
-        if (await lock_account(connection, grant)).password_hash != account.password_hash:
-            raise _wrong_password("current_password")
-        await accounts.set_credentials(connection, account.id, account.login, password_hash)
-        await players.delete_other_tokens(connection, grant)
-        await webhooks.stop_all(connection, account.id, PASSWORD_CHANGED)
+        await lock_confirmed(connection, grant, account, "current_password")
+        await replace_password(connection, grant, account.login, password_hash)
     app.wakeups.announce_access_change(account.id)

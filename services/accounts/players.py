@@ -2,6 +2,7 @@
 
 import secrets
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from infra import ids
@@ -10,6 +11,7 @@ from infra.postgres import accounts, players
 from infra.postgres.accounts import AccountRow
 from infra.postgres.database import Connection
 from infra.postgres.players import Grant
+from services.accounts.devices import bounded
 from services.accounts.guards import lock_account, require_session
 from services.accounts.invitations import redeem
 from services.admission.names import require_readable
@@ -19,7 +21,15 @@ from services.player_cache import token_digest
 
 TICKET_MS = 12 * 3600 * 1000
 MAX_TICKETS = 200
+MAX_SESSIONS = 50
 RENAMES_PER_MINUTE = 5
+
+
+class Device(Struct, frozen=True):
+    """What names a session in her list."""
+
+    label: str | None = None
+    user_agent: str | None = None
 
 
 async def issue_token(connection: Connection, grant: Grant) -> str:
@@ -28,19 +38,33 @@ async def issue_token(connection: Connection, grant: Grant) -> str:
     return token
 
 
-def new_session(player: str, label: str | None = None) -> Grant:
-    return Grant(id=ids.new_id(ids.TOKEN), player=player, label=label, manages_account=True, created_at=now())
+async def make_room_for_session(connection: Connection, player: str) -> bool:
+    """Returns whether one had to go, which the caller announces after its commit."""
+    return await players.trim_sessions(connection, player, MAX_SESSIONS - 1)
 
 
-async def register(app: App, name: str, invitation: str | None = None) -> tuple[str, str]:
+async def open_session(connection: Connection, player: str, device: Device) -> tuple[Grant, str]:
+    grant = Grant(
+        id=ids.new_id(ids.TOKEN), player=player, label=device.label, manages_account=True, created_at=now()
+    )
+    token = await issue_token(connection, grant)
+    if device.user_agent:
+        await players.note_user_agent(connection, grant.id, bounded(device.user_agent))
+    return grant, token
+
+
+async def register(
+    app: App, name: str, invitation: str | None = None, device: Device | None = None
+) -> tuple[str, str]:
     """Returns the new player's id and her token."""
     require_readable(name)
-    grant = new_session(ids.new_id(ids.PLAYER))
+    player = ids.new_id(ids.PLAYER)
     async with app.database.transaction() as connection:
         if app.settings.registration == "invite":
             await redeem(connection, invitation)
-        await players.insert_player(connection, grant.player, name, grant.created_at)
-        return grant.player, await issue_token(connection, grant)
+        await players.insert_player(connection, player, name, now())
+        _, token = await open_session(connection, player, device or Device())
+    return player, token
 
 
 async def rename(app: App, grant: Grant, name: str) -> AccountRow:
@@ -56,7 +80,7 @@ async def rename(app: App, grant: Grant, name: str) -> AccountRow:
     return replace(account, name=name)
 
 
-async def issue_ticket(app: App, parent: Grant) -> tuple[str, int]:
+async def issue_ticket(app: App, parent: Grant, user_agent: str | None = None) -> tuple[str, int]:
     """A ticket travels in a URL, so it only opens streams. Returns it and its expiry."""
     at = now()
     expires_at = min(at + TICKET_MS, parent.expires_at or at + TICKET_MS)
@@ -73,5 +97,7 @@ async def issue_ticket(app: App, parent: Grant) -> tuple[str, int]:
     )
     async with app.database.transaction() as connection:
         await lock_account(connection, parent)
+        if parent.manages_account and user_agent:  # A session from release 0.1.0 has none yet.
+            await players.note_user_agent(connection, parent.id, bounded(user_agent))
         await players.trim_tickets(connection, grant, MAX_TICKETS - 1, MAX_TICKETS * MINTED_SHARES - 1)
         return await issue_token(connection, grant), expires_at

@@ -7,6 +7,7 @@ from contextlib import asynccontextmanager
 from infra.clock import now
 from infra.errors import Unavailable
 from infra.postgres import accounts
+from infra.postgres.database import Connection
 from services.app import App
 from services.errors import OverLimit
 from services.player_cache import token_digest
@@ -16,10 +17,18 @@ PER_ACCOUNT = 10
 PER_ADDRESS = 30
 
 
+def _at_account(what: str, account: str) -> str:
+    return f"{what}:for:{account}"
+
+
+async def forgive(connection: Connection, what: str, account: str) -> None:
+    await accounts.clear_attempts(connection, token_digest(_at_account(what, account)))
+
+
 @asynccontextmanager
 async def guess(app: App, what: str, address: str, account: str) -> AsyncIterator[None]:
     """A block that raises is a failed guess. It is counted beforehand, so parallel guesses gain nothing."""
-    limits = {f"{what}:from:{address}": PER_ADDRESS, f"{what}:for:{account}": PER_ACCOUNT}
+    limits = {f"{what}:from:{address}": PER_ADDRESS, _at_account(what, account): PER_ACCOUNT}
     taken: list[bytes] = []
 
     async def give_back() -> None:

@@ -12,6 +12,7 @@ from infra.postgres import players
 from infra.postgres.database import Connection
 from infra.postgres.players import Grant
 from services.access import Visitor, visit, visit_campaign
+from services.accounts.devices import device_names
 from services.accounts.guards import lock_account, require_session
 from services.accounts.players import issue_token
 from services.app import App
@@ -39,9 +40,13 @@ class TokenInfo(Struct, frozen=True):
     created_at: Timestamp
     expires_at: Timestamp | None
     current: Annotated[bool, Meta(description="Whether this request was made with it.")]
+    device: Annotated[
+        str | None,
+        Meta(description="A session's browser and system, as it named them: `Firefox on Android`."),
+    ]
 
 
-def describe(grant: Grant, asker: Grant | None = None) -> TokenInfo:
+def describe(grant: Grant, asker: Grant | None = None, device: str | None = None) -> TokenInfo:
     return TokenInfo(
         grant.id,
         grant.label,
@@ -52,7 +57,14 @@ def describe(grant: Grant, asker: Grant | None = None) -> TokenInfo:
         timestamp(grant.created_at),
         None if grant.expires_at is None else timestamp(grant.expires_at),
         asker is not None and asker.id == grant.id,
+        device,
     )
+
+
+async def with_devices(app: App, grants: list[Grant], asker: Grant) -> list[TokenInfo]:
+    sessions = [grant.id for grant in grants if grant.manages_account]
+    devices = await device_names(await players.user_agents(app.database, sessions)) if sessions else {}
+    return [describe(grant, asker, devices.get(grant.id)) for grant in grants]
 
 
 async def tokens_of(app: App, grant: Grant) -> list[Grant]:

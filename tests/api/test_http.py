@@ -100,6 +100,9 @@ def test_a_reply_with_a_token_is_never_stored(server):
         anyone.post("/v1/pairings", {"client": "A tabletop"}),
         ada.post("/v1/tokens", {}),
         ada.post("/v1/tickets"),
+        link := ada.post("/v1/me/device-link"),
+        anyone.post("/v1/device-sessions", {"code": ok(link)["code"]}),
+        ada.post("/v1/me/recovery-code", {"password": login["password"]}),
     ):
         assert (reply.status_code, reply.headers["cache-control"]) == (201, "no-store")
     assert ada.get("/v1/me").headers["cache-control"] == "private, no-cache"

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support.accounts import add_login, try_sign_in
+from tests.support.accounts import add_login, preview, recover, signed_in, try_sign_in
 from tests.support.client import Client, at_once, ok, problem, seated_table
 from tests.support.servers import eventually
 
@@ -29,6 +29,34 @@ def test_an_operator_lists_disables_enables_and_purges(server):
     eventually(lambda: ada.get("/v1/me").status_code == 401)
     assert bea.view(table)["host"] == bea.id
     assert "No player has the id or login" in server.run("players", "enable", ada.id).stderr
+
+
+@pytest.mark.long
+def test_an_operator_resets_a_guest_whose_session_was_stolen(server):
+    table, (thief, bea) = seated_table(server.url)
+    first = players(server, "reset", thief.id, "--url", "https://example.org/play/", "--hours", 2)
+    base, old = first.strip().split("#/enter/")
+    assert base == "https://example.org/play/"
+    lasts = server.sql(f"SELECT expires_at - created_at FROM sign_in_codes WHERE player = '{thief.id}'")
+    assert int(lasts) == 2 * 3600 * 1000
+    problem(recover(server.url, old), 409, "login-needed")
+    stolen = add_login(thief)
+    second = server.run("players", "reset", stolen)
+    assert "The address is a guess" in second.stderr and ok(thief.get("/v1/me"))
+    assert "Only this machine can open" in second.stderr
+    code = second.stdout.strip().split("#/enter/")[1]
+    problem(preview(server.url, old), 403, "cancelled-code")
+    problem(recover(server.url, code, login=add_login(bea)), 409, "login-taken")
+    ada = signed_in(server.url, recover(server.url, code, login=thief.id))
+    assert ada.view(table)["you"]["seat"] == 1
+    assert ok(ada.get("/v1/me/account"))["login"] == thief.id.lower()
+    problem(thief.get("/v1/me"), 401)
+    problem(try_sign_in(server.url, stolen), 401)
+    problem(recover(server.url, code), 403, "used-code")
+
+    server.sql(f"UPDATE players SET disabled_at = 1 WHERE id = '{ada.id}'")
+    refused = server.run("players", "reset", ada.id)
+    assert (refused.returncode, refused.stdout) == (1, "") and "players enable" in refused.stderr
 
 
 def test_an_invitation_admits_as_many_as_it_says(deploy):

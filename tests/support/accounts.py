@@ -5,6 +5,7 @@ import uuid
 from tests.support.client import Client, ok
 
 PASSWORD = "seven psalms at dusk"
+NEW_PASSWORD = "nine lessons at dawn"
 
 
 def add_login(player, password=PASSWORD):
@@ -20,9 +21,21 @@ def try_sign_in(url, login, password=PASSWORD, address=None):
     return Client(url).request("POST", "/v1/sessions", json=body, headers=headers)
 
 
-def sign_in(url, login, password=PASSWORD):
-    session = ok(try_sign_in(url, login, password))
+def signed_in(url, reply):
+    session = ok(reply)
     return Client(url, session["token"], session["id"])
+
+
+def sign_in(url, login, password=PASSWORD):
+    return signed_in(url, try_sign_in(url, login, password))
+
+
+def preview(url, code, **fields):
+    return Client(url).post("/v1/code-previews", {"code": code, **fields})
+
+
+def recover(url, code, password=NEW_PASSWORD, **fields):
+    return Client(url).post("/v1/recoveries", {"code": code, "password": password, **fields})
 
 
 def mint(player, **limits):

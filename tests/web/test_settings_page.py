@@ -4,7 +4,7 @@ import uuid
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.accounts import mint
+from tests.support.accounts import mint, preview
 from tests.support.client import Client, ok, problem, seated_table
 from tests.support.receiver import ALLOW_LOOPBACK, Receiver, drained
 from tests.support.servers import eventually
@@ -26,6 +26,8 @@ def test_an_account_from_guest_to_deletion(server, visit):
     laptop.fill("New password", "seven psalms")
     laptop.check("settings-guest")
     laptop.click("Add the login")
+    first_code = laptop.page.locator(".written-code").inner_text()
+    laptop.confirm("I have kept it")
 
     phone = visit("#/campaigns", phone=True)
     phone.page.get_by_role("banner").get_by_role("link", name="Sign in").click()
@@ -42,6 +44,9 @@ def test_an_account_from_guest_to_deletion(server, visit):
     laptop.fill("Current password", "seven psalms")
     laptop.fill("New password", "nine lessons")
     laptop.click("Change the password")
+    ok(preview(server.url, laptop.page.locator(".written-code").inner_text()))
+    problem(preview(server.url, first_code), 403, "cancelled-code")
+    laptop.confirm("I have kept it")
     assert json.loads(laptop.download("Export my data"))["account"]["login"] == login
     laptop.click("Delete my account")
     laptop.fill("Your password", "nine lessons")

@@ -3,11 +3,14 @@ import os
 from collections.abc import Awaitable, Callable
 from pathlib import Path
 from typing import TypeVar
+from urllib.parse import urlsplit
 
 import click
 
 from api.cli.terminal import printable
 from domain.kernel.clock import timestamp
+from domain.kernel.refusal import Refused
+from infra.embedded.address import Address, is_loopback
 from infra.embedded.database import database_url
 from infra.embedded.folder import DataFolder
 from infra.embedded.programs import fetch_programs
@@ -16,7 +19,7 @@ from infra.errors import Unavailable
 from infra.postgres import accounts
 from infra.postgres.accounts import AccountRow
 from infra.settings import read_settings
-from services.accounts import invitations, removal
+from services.accounts import codes, invitations, recovery, removal
 from services.app import App, open_app
 
 T = TypeVar("T")
@@ -119,6 +122,63 @@ def disable(player: str, data_dir: Path | None) -> None:
 def enable(player: str, data_dir: Path | None) -> None:
     """Let a disabled player back in, with the tokens that she had."""
     _set_disabled(data_dir, player, disabled=False)
+
+
+def _server_url(_context: object, _option: object, url: str | None) -> str | None:
+    try:
+        parts = urlsplit(url or "")
+    except ValueError as error:
+        raise click.BadParameter(f"{error}.") from error
+    if url and (parts.scheme not in ("http", "https") or not parts.netloc or "#" in url or "?" in url):
+        raise click.BadParameter("Give the address alone, such as https://vespers.example.org.")
+    return url
+
+
+@command.command()
+@click.argument("player")
+@click.option(
+    "--hours", type=click.IntRange(1, 720), default=24, show_default=True, help="How long it lasts."
+)
+@click.option(
+    "--url",
+    envvar="VESPERS_PUBLIC_URL",
+    callback=_server_url,
+    help="Where she reaches the server.  [default: VESPERS_PUBLIC_URL]",
+)
+@_data_dir
+def reset(player: str, hours: int, url: str | None, data_dir: Path | None) -> None:
+    """Print a one-use link with which a player, even a guest, chooses a new password.
+
+    Using it ends her other sessions. Until then nothing changes, except that her last such link ends.
+    """
+
+    async def make(app: App) -> tuple[AccountRow, int, str]:
+        account = await _find(app, player)
+        try:
+            row, code = await recovery.make_reset_code(app, account.id, hours * 3600)
+        except Refused as error:
+            raise click.ClickException(f"{error} Run `vespers players enable {account.id}` first.") from error
+        return account, row.expires_at or 0, code
+
+    account, expires_at, code = _run(data_dir, make)
+    address = _own_address()
+    base = url or next(iter(address.network_urls()), address.url)
+    click.echo(codes.link(base, code))
+    until = timestamp(expires_at)[:16].replace("T", " ")
+    click.echo(f"It opens {_named(account)} once, until {until} UTC. Send it to her alone.", err=True)
+    if not url:
+        click.echo("The address is a guess: set VESPERS_PUBLIC_URL, or give --url.", err=True)
+    if is_loopback(urlsplit(base).hostname or ""):
+        click.echo(
+            'Only this machine can open that address. Elsewhere, she types the code at its end under "Forgot '
+            'your password?".',
+            err=True,
+        )
+
+
+def _own_address() -> Address:
+    port = os.environ.get("VESPERS_PORT", "")
+    return Address(os.environ.get("VESPERS_HOST", "127.0.0.1"), int(port) if port.isdecimal() else 8000)
 
 
 @command.command()

@@ -5,11 +5,12 @@ import { dialog } from "./dialog.js";
 import { h } from "./dom.js";
 import { act, notify } from "./notices.js";
 
-/** @param {string} id @param {string} label @param {string} value @param {string} hint */
-export function copyField(id, label, value, hint) {
-  const name = label.toLowerCase();
+/** Copies `value`, which the element `id` shows. @param {string} id @param {string} name @param {string} value */
+export function copyButton(id, name, value) {
   const copy = async () => {
-    /** @type {HTMLInputElement} */ (document.getElementById(id)).select();
+    const shown = /** @type {HTMLElement} */ (document.getElementById(id));
+    if (shown instanceof HTMLInputElement) shown.select();
+    else getSelection()?.selectAllChildren(shown);
     try {
       await navigator.clipboard.writeText(value);
       notify(`The ${name} is copied.`, true);
@@ -17,14 +18,15 @@ export function copyField(id, label, value, hint) {
       notify(`This browser will not copy for you. The ${name} is selected: copy it by hand.`);
     }
   };
+  return h("button", { type: "button", onclick: copy }, `Copy ${name.split(" ").at(-1)}`);
+}
+
+/** @param {string} id @param {string} label @param {string} value @param {string} hint */
+export function copyField(id, label, value, hint) {
   return h(
     "div.field",
     h("label", { for: id }, label),
-    h(
-      "div.joined",
-      h("input", { id, readonly: true, value }),
-      h("button", { type: "button", onclick: copy }, `Copy ${name.split(" ").at(-1)}`),
-    ),
+    h("div.joined", h("input", { id, readonly: true, value }), copyButton(id, label.toLowerCase(), value)),
     h("p.hint", hint),
   );
 }

@@ -24,6 +24,9 @@ export function reachable(hash) {
   return new URL(hash, base ? `${base}/` : new URL("../../", import.meta.url));
 }
 
+/** Whether another device could open this server's links. */
+export const isReachable = () => !THIS_MACHINE.test(reachable("#/").hostname);
+
 /** A picture of `link` for a phone's camera. The link travels in a request's body, which no log keeps. @param {string} link @param {string} label */
 export function qrCode(link, label) {
   /** @type {{asked?: boolean, src?: string, trouble?: string}} */
@@ -48,11 +51,11 @@ export function qrCode(link, label) {
   );
 }
 
-/** A link to the page `hash`, to copy or to scan. @param {string} id @param {string} label @param {string} hash @param {string} hint */
-export function sharedLink(id, label, hash, hint) {
+/** A link to the page `hash`, to copy or to scan. @param {string} id @param {string} label @param {string} hash @param {string} hint @param {boolean} [open] Whether the QR code shows at once. */
+export function sharedLink(id, label, hash, hint, open = false) {
   const { href, hostname } = reachable(hash);
-  if (THIS_MACHINE.test(hostname)) return copyField(id, label, href, `${hint} ${UNREACHABLE}`);
-  const shown = remember(`${id} code`, { open: false });
+  if (!isReachable()) return copyField(id, label, href, `${hint} ${UNREACHABLE}`);
+  const shown = remember(`${id} code`, { open });
   const ontoggle = (/** @type {Fields} */ { target }) => Object.assign(shown, { open: target.open });
   const nearby = hostname !== location.hostname && !known?.public_url;
   return h(

@@ -21,12 +21,25 @@ export const passwordField = (draft, name, title, id) =>
     bind(draft, name, { id, required: true, autocomplete: "current-password" }),
   );
 
+/** @param {Fields} draft */
+export const newPasswordField = (draft) =>
+  field(
+    {
+      title: "New password",
+      type: "string",
+      format: "password",
+      minLength: 8,
+      description: "At least 8 characters.",
+    },
+    bind(draft, "password", { required: true, autocomplete: "new-password" }),
+  );
+
 /** @param {() => unknown} then */
 export function signInForm(then) {
   /** @type {Fields} */
   const draft = remember("sign-in", {});
   const submit = async () => {
-    signIn(await post("/v1/sessions", { ...draft, login: draft.login.trim(), label: "A browser" }));
+    signIn(await post("/v1/sessions", { ...draft, login: draft.login.trim() }));
     forget("sign-in");
     await then();
   };
@@ -35,7 +48,11 @@ export function signInForm(then) {
     {},
     loginField(draft, undefined, "sign-in-login"),
     passwordField(draft, "password", "Password", "sign-in-password"),
-    h("div", button("Sign in", { class: "primary" })),
+    h(
+      "div.spread",
+      button("Sign in", { class: "primary" }),
+      h("a", { href: "#/enter" }, "Forgot your password?"),
+    ),
   );
 }
 
@@ -63,7 +80,9 @@ export function signInPage(reason, then) {
       "p.muted",
       "New here? You need no account to ",
       h("a", { href: "#/" }, "start playing"),
-      ". If you played as a guest in another browser, add a login in its Settings first.",
+      ". If you are signed in on another device, even as a guest, its Settings give you a link or ",
+      h("a", { href: "#/enter" }, "a code to type here"),
+      ".",
     ),
   );
 }

@@ -13,11 +13,11 @@ export function open(page) {
   page.title(session.player ? "Settings" : "Sign in");
   return signedIn("Your tables and campaigns are waiting.", async () => {
     if (cameToSignIn) {
-      location.hash = session.cameFrom.startsWith("#/settings") ? "#/" : session.cameFrom;
+      location.hash = /^#\/(settings|enter)/.test(session.cameFrom) ? "#/" : session.cameFrom;
       return () => "";
     }
     if (part === "tokens") return settingsFrame("Tokens", await openTokens());
     if (part === "webhooks") return settingsFrame("Webhooks", await openWebhooks(page));
-    return settingsFrame("Account", await openAccount());
+    return settingsFrame("Account", await openAccount(page));
   });
 }

@@ -1,29 +1,18 @@
-// The login and password, the export and the end of an account.
-import { button, form, warning } from "../../lib/actions.js";
+// Who is signed in, her name, the export and the end of an account.
+import { askFirst, button, form, warning } from "../../lib/actions.js";
 import { get, post, request } from "../../lib/api.js";
 import { dialog } from "../../lib/dialog.js";
 import { h } from "../../lib/dom.js";
 import { bind, field } from "../../lib/fields.js";
 import { downloadButton } from "../../lib/handing.js";
-import { forget, remember } from "../../lib/memory.js";
+import { remember } from "../../lib/memory.js";
 import { act, notify } from "../../lib/notices.js";
 import { session, signIn, signOut } from "../../lib/session.js";
-import { loginField, passwordField, signInForm } from "../../lib/sign-in.js";
+import { passwordField, signInForm } from "../../lib/sign-in.js";
 import { when } from "../../lib/words.js";
+import { openDevices } from "./devices.js";
 import { section } from "./frame.js";
-
-/** @param {Fields} draft */
-const newPassword = (draft) =>
-  field(
-    {
-      title: "New password",
-      type: "string",
-      format: "password",
-      minLength: 8,
-      description: "At least 8 characters.",
-    },
-    bind(draft, "password", { required: true, autocomplete: "new-password" }),
-  );
+import { addLogin, changePassword, recovery } from "./password.js";
 
 /** @param {Api["Account"]} account */
 function changeName(account) {
@@ -49,55 +38,6 @@ function changeName(account) {
 /** The browser keeps her name beside her token, and she may have changed it elsewhere. @param {Api["Account"]} account */
 function noteName({ name }) {
   if (session.player && session.player.name !== name) signIn({ ...session.player, name });
-}
-
-/** @param {Api["Account"]} account */
-function addLogin(account) {
-  /** @type {Fields} */
-  const draft = remember("login", {});
-  const submit = async () => {
-    Object.assign(account, await post("/v1/me/login", { ...draft, login: draft.login.trim() }));
-    forget("login");
-    notify("You can now sign in from any browser.", true);
-  };
-  return section(
-    "Add a login",
-    "It keeps your tables if this browser forgets you, and lets you play from another device.",
-    form(
-      () => act(submit),
-      { key: "login" },
-      h(
-        "div.pair-of",
-        loginField(draft, "At least 3 letters or digits. No other player sees it."),
-        newPassword(draft),
-      ),
-      h("div", button("Add the login", { class: "primary" })),
-    ),
-  );
-}
-
-function changePassword() {
-  /** @type {Fields} */
-  const draft = remember("password", {});
-  const submit = async () => {
-    await post("/v1/me/password", draft);
-    forget("password");
-    notify("Your password is changed.", true);
-  };
-  return section(
-    "Password",
-    "Changing it signs out your other browsers, revokes every token and pairing, and stops your webhooks until you resume them.",
-    form(
-      () => act(submit),
-      { key: "password" },
-      h(
-        "div.pair-of",
-        passwordField(draft, "current_password", "Current password", "current"),
-        newPassword(draft),
-      ),
-      h("div", button("Change the password")),
-    ),
-  );
 }
 
 /** @param {Api["Account"]} account */
@@ -132,12 +72,22 @@ function switchAccount() {
     signInForm(() => {
       location.hash = "#/";
     }),
+    h("p", h("a", { href: "#/enter" }, "Type a code from your other device")),
   ]);
 }
 
-export async function openAccount() {
-  /** @type {Api["Account"]} */
-  const account = await get("/v1/me/account");
+/** A guest can sign out only while she is signed in somewhere else. @param {Api["Account"]} account @param {Api["TokenInfo"][]} sessions */
+function wayOut({ login }, sessions) {
+  if (login) return button("Sign out", { onclick: () => act(leave) });
+  if (sessions.length < 2) return button("Use another account", { onclick: switchAccount });
+  const cost = "You have no password, so only a link from your other device can sign you in here again.";
+  return button("Sign out", { onclick: () => askFirst("Sign out here", cost, leave) });
+}
+
+/** @param {Page} page */
+export async function openAccount({ signal }) {
+  /** @type {[Api["Account"], Awaited<ReturnType<typeof openDevices>>]} */
+  const [account, devices] = await Promise.all([get("/v1/me/account"), openDevices(signal)]);
   noteName(account);
   return () => [
     h(
@@ -145,17 +95,13 @@ export async function openAccount() {
       h(
         "div",
         h("h2", account.name),
-        h(
-          "p.muted.about",
-          account.login ? `Signed in as ${account.login}` : "A guest, known only to this browser",
-        ),
+        h("p.muted.about", account.login ? `Signed in as ${account.login}` : "A guest, with no password"),
         h("small", `Here since ${when(account.created_at)}`),
       ),
-      account.login
-        ? button("Sign out", { onclick: () => act(leave) })
-        : button("Use another account", { onclick: switchAccount }),
+      wayOut(account, devices.sessions),
     ),
-    account.login ? changePassword() : addLogin(account),
+    devices.render(),
+    account.login ? [changePassword(account), recovery(account)] : addLogin(account),
     changeName(account),
     section(
       "Your data",

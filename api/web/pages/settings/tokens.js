@@ -8,6 +8,7 @@ import { act } from "../../lib/notices.js";
 import { everything } from "../../lib/paging.js";
 import { LIFETIME, myPlaces, placeChoice, placeName, scopeOf } from "../../lib/places.js";
 import { when } from "../../lib/words.js";
+import { sessionName } from "./devices.js";
 import { section } from "./frame.js";
 
 export async function openTokens() {
@@ -24,7 +25,7 @@ export async function openTokens() {
 
   /** @param {Api["TokenInfo"]} token */
   function entry(token) {
-    const name = token.label ?? (token.manages_account ? "A browser" : "Unnamed token");
+    const name = token.manages_account ? sessionName(token) : (token.label ?? "Unnamed token");
     const powers = token.manages_account
       ? ["Manages the account"]
       : [token.read_only ? "Watches only" : "Plays as you", placeName(places, token)];
