@@ -11,6 +11,7 @@ from typing import Any, cast
 from msgspec.structs import replace
 
 from domain.audit.canonical import write
+from domain.audit.closed_undo import PublicMoves
 from domain.audit.findings import Wrong
 from domain.audit.record import Record, RecordedCommand, RecordedEvent
 from domain.audit.rerun import Rerun, blaming, compare, milliseconds, names_around
@@ -54,6 +55,7 @@ class ClosedRerun(Rerun):
         super().__init__(record, game)
         self.withheld = 0
         self.unexplained: list[int] = []
+        self.moves = PublicMoves(record)
 
     def run(self) -> None:
         for recorded in self.record.commands[1:]:
@@ -62,20 +64,33 @@ class ClosedRerun(Rerun):
             if not events or len(events) < recorded.events:
                 raise Wrong("A command there lacks its events.", first + len(events))
             with blaming(first):
-                self._check_table_part(recorded, events)
-                borne_out = recorded.command is not None and self._is_borne_out(recorded, events)
-            if recorded.command is None:
-                self.withheld += 1
-            elif not borne_out:
-                self.unexplained.append(first)
+                borne_out = self._check(recorded, events)
             for event in events:
                 with blaming(self.done + 1):
                     self._fold(event, recorded.at, confirmed=borne_out)
         self.require_end()
 
-    def _check_table_part(self, recorded: RecordedCommand, events: Sequence[RecordedEvent]) -> None:
-        table = self.table
+    def _check(self, recorded: RecordedCommand, events: Sequence[RecordedEvent]) -> bool:
+        """Returns whether running the command again gave these events."""
         kind = "" if recorded.command is None else recorded.command["type"]
+        if kind == "table.undo":
+            self.table = self.moves.take_back(self.table, recorded, events, self.done + 1)
+            return False
+        if kind == "table.amend":
+            self.moves.fix()
+        self._check_table_part(kind, recorded, events)
+        if recorded.command is None:
+            self.withheld += 1
+        elif self._is_borne_out(recorded, events):
+            return True
+        else:
+            self.unexplained.append(self.done + 1)
+        return False
+
+    def _check_table_part(
+        self, kind: str, recorded: RecordedCommand, events: Sequence[RecordedEvent]
+    ) -> None:
+        table = self.table
         own = [(n, event) for n, event in enumerate(events, self.done + 1) if event.type.startswith("table.")]
         if kind.startswith("table.") and kind not in _AFTER_TIMING:
             decision = self.decided(replace(table, game=cast(AnyGame, _SilentGame(table.game))), recorded)
@@ -94,6 +109,8 @@ class ClosedRerun(Rerun):
         for n, event in own:
             if event.type not in _AFTER_TIMING.get(kind, _AFTER_MOVE):
                 raise Wrong("Its command cannot cause such an event.", n)
+        if recorded.player and table.roster.status == "playing":
+            self.moves.begin(seat, range(self.done + 1, self.done + 1 + len(events)), table)
         share = table.shares.get(seat) if recorded.player and table.started_at is not None else None
         owed = [(self.done + 1, seat)] if share and share.status == "committed" else []
         if [(n, event.seat) for n, event in own if event.type == "table.share_lapsed"] != owed:
@@ -114,6 +131,7 @@ class ClosedRerun(Rerun):
         if not confirmed:
             worded = Fact(event, PUBLIC, event.narrate(table.roster.names), recorded.rolls)
             compare(worded, recorded, at, self.done + 1, table.roster.names)
+        self.moves.note(self.done + 1, event, table.clock.game_time(milliseconds(at)))
         try:
             self.table = evolve(table, event, PUBLIC, recorded.rolls, milliseconds(at))
         except Exception:

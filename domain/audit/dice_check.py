@@ -9,6 +9,7 @@ from domain.audit.findings import Check, Wrong, counted, quoted
 from domain.audit.record import FORMAT, Record, RecordedEvent
 from domain.audit.rerun import blaming
 from domain.audit.share_check import shares_of
+from domain.audit.struck import struck_by_undo
 from domain.audit.structure import game_of, seed_bytes
 from domain.kernel.dice import SECRET_PREFIX, Roll, dice_key, face, mix_in, with_shares
 from domain.kernel.game import AnyGame
@@ -37,16 +38,21 @@ def check_dice(record: Record) -> Check:
             kinds[f"{roll.label} d{roll.sides}"] += len(roll.dice)
         if game is not None and not record.secrets_open:
             _check_telling(game, event, n)
+    struck = {n for events in struck_by_undo(record).values() for n in events}
     if game is None:
         detail = "Those in `rolls` follow from the seed, but without the game its events may tell of others."
         return Check("dice", "unchecked", detail)
     if not kinds:
         return Check("dice", "passed", "The record holds no dice.")
+    taken_back = sum(len(record.events[n - 1].rolls) for n in struck)
+    aside = (
+        f" Undo struck {counted(taken_back, 'roll')} of these, whose dice stay used." if taken_back else ""
+    )
     listed = ", ".join(f"{kind} × {count:,}" for kind, count in kinds.items())
     dice = counted(
         drawn.total(), *(("die", "dice") if record.secrets_open else ("public die", "public dice"))
     )
-    return Check("dice", "passed", f"{dice}, each as the seed gives it, with none skipped: {listed}.")
+    return Check("dice", "passed", f"{dice}, each as the seed gives it, with none skipped: {listed}.{aside}")
 
 
 def _keys(record: Record, revealed: dict[int, str]) -> dict[bool, bytes]:

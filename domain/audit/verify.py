@@ -85,11 +85,13 @@ def _rerun_closed(record: Record, game: AnyGame) -> Check:
     rerun = ClosedRerun(record, game)
     rerun.run()
     odd = rerun.unexplained
-    borne_out = len(record.commands) - rerun.withheld - len(odd)
+    borne_out = len(record.commands) - rerun.withheld - rerun.moves.undos - len(odd)
     detail = (
         f"Only in part. Seats, chat and each event's wording hold, and {counted(borne_out, 'command')} gave "
         f"the same public events again; {rerun.withheld:,} of the game master's are withheld."
     )
+    if rerun.moves.undos:
+        detail += f" She took back {counted(rerun.moves.undos, 'public move')}, each the last that stood."
     if odd:
         listed = ", ".join(map(str, odd[:10])) + ", …" * (len(odd) > 10)
         detail += (

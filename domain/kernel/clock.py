@@ -45,10 +45,12 @@ class Clock(Struct, frozen=True):
 class Deadline(Struct, frozen=True):
     """A moment of game time at which the game acts by itself.
 
-    `seats` are those who run out of time, after waiting since `opened`. A timer has no seats.
+    `seats` are those who run out of time, after waiting since `opened`. A timer has no seats, and a
+    name in `timer` by which it is found again after a move is taken back.
     """
 
     at: int
     opened: int
     seats: tuple[int, ...] = ()
     audience: Audience = PUBLIC
+    timer: str = ""

@@ -14,12 +14,13 @@ _encode = json.Encoder().encode
 
 
 class Fact(Struct, frozen=True):
-    """A decided event, not yet stored."""
+    """A decided event, not yet stored. A table notes on a rule's first event what its `cause` was."""
 
     event: Event
     audience: Audience
     text: str
     rolls: tuple[Roll, ...] = ()
+    cause: str = ""
 
 
 class Position(Struct, frozen=True):
@@ -45,9 +46,10 @@ class Entry(Position, frozen=True, kw_only=True):
     text: str
     rolls: tuple[Roll, ...]
     data: Raw
+    cause: str = ""
 
 
-def _counted(private_n: tuple[int, ...], audience: int) -> tuple[int, ...]:
+def counted_for(private_n: tuple[int, ...], audience: int) -> tuple[int, ...]:
     padded = private_n + (0,) * (audience.bit_length() - 1 - len(private_n))
     return tuple(n + reaches(audience, seat) for seat, n in enumerate(padded, 1))
 
@@ -60,7 +62,7 @@ def number(facts: Iterable[Fact], after: Position, at: int) -> list[Entry]:
         if fact.audience == PUBLIC:
             public_n += 1
         elif fact.audience != NOBODY:
-            private_n = _counted(private_n, fact.audience)
+            private_n = counted_for(private_n, fact.audience)
         entries.append(
             Entry(
                 version,
@@ -73,6 +75,7 @@ def number(facts: Iterable[Fact], after: Position, at: int) -> list[Entry]:
                 text=fact.text,
                 rolls=fact.rolls,
                 data=Raw(_encode(fact.event)),
+                cause=fact.cause,
             )
         )
     return entries

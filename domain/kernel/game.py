@@ -100,6 +100,10 @@ class Game(ABC, Generic[S, V, Options]):
     public_dice: ClassVar[Mapping[str, int]] = {}
     # When a seat can be taken out of a running game, for whoever tries at another time.
     releasing: ClassVar[str] = "Under this table's rules every seat stays to the end."
+    # Events that may tell someone what was hidden from her. Only a keeper takes back a move that had one.
+    revealing: ClassVar[frozenset[type[Event]]] = frozenset()
+    # A secret move that has only these events stands when another seat's earlier move is taken back.
+    independent: ClassVar[frozenset[type[Event]]] = frozenset()
     # For a game whose characters last from table to table in a campaign.
     careers: ClassVar[AnyCareers | None] = None
 
@@ -205,6 +209,9 @@ class Game(ABC, Generic[S, V, Options]):
 
     def postpone_secret(self, play: Play[S], until: int, by: int) -> None:
         """After an outage, moves hidden deadlines due by `until`, telling only those who know of them."""
+
+    def restart_timer(self, play: Play[S], deadline: Deadline) -> None:
+        """An undo has brought this timer back, overdue. Give it a whole period, or it makes up the time."""
 
     @abstractmethod
     def outcome(self, state: S, names: dict[int, str]) -> Outcome | None:

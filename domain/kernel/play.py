@@ -13,7 +13,19 @@ S = TypeVar("S")
 class Play(Generic[S]):
     """One command in progress, as a game sees it. `state` follows each emitted event, so rules can chain."""
 
-    __slots__ = ("_evolve", "_seed", "dice", "facts", "names", "now", "renamed", "roles", "rules", "state")
+    __slots__ = (
+        "_evolve",
+        "_retake",
+        "_seed",
+        "dice",
+        "facts",
+        "names",
+        "now",
+        "renamed",
+        "roles",
+        "rules",
+        "state",
+    )
 
     def __init__(
         self,
@@ -25,6 +37,7 @@ class Play(Generic[S]):
         roles: Mapping[int, str],
         names: SeatNames,
         rules: Any,
+        retake: Callable[[int], str] = lambda _seat: "",
     ) -> None:
         self.state = state
         self.rules = rules
@@ -36,6 +49,7 @@ class Play(Generic[S]):
         self.renamed: tuple[tuple[int, str], ...] = ()
         self._evolve = evolve
         self._seed = seed
+        self._retake = retake
 
     def emit(self, event: Event, audience: Audience, *rolls: Roll) -> None:
         """Every roll drawn goes with exactly one event."""
@@ -48,6 +62,10 @@ class Play(Generic[S]):
             raise Refused("name-taken", f"Someone at this table is already called “{name}”.", "name")
         self.renamed += ((seat, name),)
 
+    def sealed_as(self, seat: int, phase: str) -> str:
+        """The name under which `seal` binds that phase. It is new after every undo that the seat saw."""
+        return phase + self._retake(seat)
+
     def seal(self, seat: int, phase: str, move: str) -> str:
         """Binds a secret move in public. `phase` must not repeat for a seat, or equal moves look equal."""
-        return seal(self._seed, seat, phase, move)
+        return seal(self._seed, seat, self.sealed_as(seat, phase), move)

@@ -10,6 +10,7 @@ from domain.table.roster import Seat
 from domain.table.seating import existing_seat, require_player_or_host, role_of
 from domain.table.state import Table
 from domain.table.timing import note_activity
+from domain.table.trail import SEQUEL
 
 
 def _still_there(seat: Seat) -> Refused:
@@ -36,7 +37,7 @@ def play_default(decision: Decision, player: str, number: int) -> None:
     if refusal := obstacle_to_default(table, seat):
         raise refusal
     decision.emit(e.DefaultPlayed(number), PUBLIC)
-    decision.play(table.game.play_default, Viewer(number, seat.role), table.options)
+    decision.play(table.game.play_default, Viewer(number, seat.role), table.options, cause=SEQUEL)
     note_activity(decision)
     finish_if_over(decision)
 

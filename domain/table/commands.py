@@ -136,6 +136,17 @@ class ReleaseSeat(Command, frozen=True, tag="table.release_seat"):
     seat: Annotated[SeatNumber | None, Meta(description="Your own, if left out.")] = None
 
 
+class Undo(Command, frozen=True, tag="table.undo"):
+    """Take back the last move with all that followed from it, or agree that another player may.
+
+    A game master needs nobody's agreement. With the offered `ask`, a repeat never takes back a second move.
+    """
+
+
+class LetStand(Command, frozen=True, tag="table.let_stand"):
+    """Refuse a request to take a move back, or drop your own. The move then stands for good."""
+
+
 TABLE_COMMANDS: tuple[type[Command], ...] = (
     Start,
     Pause,
@@ -160,6 +171,8 @@ TABLE_COMMANDS: tuple[type[Command], ...] = (
     PassHost,
     SetTurnLimit,
     ReleaseSeat,
+    Undo,
+    LetStand,
 )
 
 

@@ -14,12 +14,14 @@ from domain.table import (
     seating,
     shares,
     timing,
+    undo,
     upgrades,
 )
 from domain.table import commands as c
 from domain.table.decision import Decision
 from domain.table.events import Said
 from domain.table.state import Actor, Table
+from domain.table.trail import FIXED, SEQUEL
 
 
 def decide(table: Table, actor: Actor, command: Command, now: int, faces: FaceSource = face) -> Decision:
@@ -41,6 +43,7 @@ def decide(table: Table, actor: Actor, command: Command, now: int, faces: FaceSo
         if table.setup.notice_seconds:
             lifecycle.carry_agreed(decision)
         passing.announce_offers(decision, table.roster)
+        undo.carry_if_agreed(decision)
     return decision
 
 
@@ -52,9 +55,11 @@ def _play(decision: Decision, actor: Actor, command: Command) -> None:
         raise Forbidden("not-seated", "Only a seated player can move the game.")
     if status != "playing" and not (status == "lobby" and isinstance(command, game.lobby_commands)):
         raise lifecycle.wrong_status(table, "do that now")
-    if command.ask is not None and command.ask != game.ask(table.state, seat, command):
+    ask = command.ask
+    if ask is not None and ask != game.ask(table.state, seat, command) + table.trail.retake(seat):
         raise Refused("stale-ask", "The decision that this command answers is over. Look at the table again.")
-    decision.play(game.decide, seat, command)
+    cause = FIXED if status == "lobby" else SEQUEL if actor.bot_seat else str(seat)
+    decision.play(game.decide, seat, command, cause=cause)
     if status == "playing":
         if actor.player is not None:
             shares.lapse_if_moved(decision, seat)
@@ -145,6 +150,10 @@ def _command_since_notices(decision: Decision, player: str, command: Command) ->
             absence.play_default(decision, player, command.seat)
         case c.ReleaseSeat():
             seating.release_seat(decision, player, command.seat)
+        case c.Undo():
+            undo.undo(decision, player, command)
+        case c.LetStand():
+            undo.let_stand(decision, player, command)
         case c.HandToBot():
             absence.hand_to_bot(decision, player, command.seat)
         case _:

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, TypeAlias
 from msgspec import UNSET, Meta, Struct, UnsetType
 
 from domain.kernel.messages import Event, SeatNames
-from domain.kernel.numbers import duration
+from domain.kernel.numbers import counted, duration
 
 Motion: TypeAlias = Literal["start", "pause", "resume", "abandon"]
 AbandonReason: TypeAlias = Literal["host", "agreed", "expired", "campaign"]
@@ -422,6 +422,79 @@ class DealsCounted(TableEvent, frozen=True, tag="table.deals_counted"):
         return f"Dealt: {', '.join(self.labels)}."
 
 
+class UndoAsked(TableEvent, frozen=True, tag="table.undo_asked"):
+    """A player asked to take back her last move. Play goes on, and the next move voids the request."""
+
+    seat: int
+    player: str
+
+    def narrate(self, names: SeatNames) -> str:
+        return f"{names[self.seat]} asks to take her last move back."
+
+
+class UndoAgreed(TableEvent, frozen=True, tag="table.undo_agreed"):
+    """Another player agreed to that."""
+
+    seat: int
+    player: str
+
+    def narrate(self, names: SeatNames) -> str:
+        return f"{names[self.seat]} agrees that the move may be taken back."
+
+
+class MoveStands(TableEvent, frozen=True, tag="table.move_stands"):
+    """The request to take back the move of seat `mover` was refused, or dropped by herself."""
+
+    seat: int
+    mover: int
+
+    def narrate(self, names: SeatNames) -> str:
+        if self.seat == self.mover:
+            return f"{names[self.seat]} lets her move stand after all."
+        return f"{names[self.seat]} does not agree, so the move of {names[self.mover]} stands."
+
+
+class Undone(TableEvent, frozen=True, tag="table.undone"):
+    """A move was taken back, and the events named here no longer hold.
+
+    A public one names the public events. Each seat gets a private one for the secret events that it saw.
+    """
+
+    seat: int
+    mover: Annotated[int | None, Meta(description="Whose move it was; null if a public one has just said.")]
+    rolls: Annotated[int, Meta(description="How many rolls the struck events had.")]
+    seen: Annotated[bool, Meta(description="They showed dice or a secret, which cannot be unseen.")]
+    struck: Annotated[tuple[int, ...], Meta(description="Public events, by `public_n`.")] = ()
+    secrets: Annotated[
+        tuple[int, ...],
+        Meta(
+            description="Private events, counted back among this feed's private events, where 1 is the "
+            "latest. The count leaves out the types `table.*` and `*.own_note`."
+        ),
+    ] = ()
+
+    def narrate(self, names: SeatNames) -> str:
+        if self.mover is None:
+            words = "Its secret side is taken back too."
+        else:
+            kind = "last" if self.struck else "secret"
+            move = (
+                f"her {kind} move" if self.mover == self.seat else f"the {kind} move of {names[self.mover]}"
+            )
+            words = f"{names[self.seat]} takes back {move}."
+        rolls = f" That strikes {counted(self.rolls, 'roll')}." if self.rolls else ""
+        return f"{words}{rolls}{' What it showed has been seen.' if self.seen else ''}"
+
+
+class Rewound(TableEvent, frozen=True, tag="table.rewound"):
+    """The state is as if these steps of the trail, counted back from its last, had not happened."""
+
+    steps: tuple[int, ...]
+
+    def narrate(self, names: SeatNames) -> str:
+        return f"Left out: {counted(len(self.steps), 'step')}."
+
+
 class Finished(TableEvent, frozen=True, tag="table.finished"):
     """The game reached its end, and the seed of its dice is revealed."""
 
@@ -492,7 +565,11 @@ TABLE_EVENTS: tuple[type[Event], ...] = (
     HandedToBot,
     TurnLimitSet,
     Rematched,
+    UndoAsked,
+    UndoAgreed,
+    MoveStands,
+    Undone,
 )
 
 # These reach no feed.
-SERVER_EVENTS: tuple[type[Event], ...] = (SeedsDrawn, IdleCounted, DealsCounted)
+SERVER_EVENTS: tuple[type[Event], ...] = (SeedsDrawn, IdleCounted, DealsCounted, Rewound)

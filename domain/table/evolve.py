@@ -6,9 +6,10 @@ from typing import Any
 from msgspec import convert, json
 from msgspec.structs import replace
 
-from domain.kernel.audience import PUBLIC
+from domain.kernel.audience import PUBLIC, Audience
 from domain.kernel.clock import Clock
 from domain.kernel.dice import Keys, Roll, advanced, dice_key, mix_in, with_shares
+from domain.kernel.feed import Fact
 from domain.kernel.game import AnyGame, Outcome
 from domain.kernel.messages import Event
 from domain.table import events as e
@@ -16,6 +17,7 @@ from domain.table.evolve_roster import roster_after
 from domain.table.roster import Roster, Status
 from domain.table.rules import TABLE_RULES
 from domain.table.state import Seeds, Share, Table
+from domain.table.trail import Request, extended, without
 
 
 @lru_cache(maxsize=16)
@@ -44,12 +46,43 @@ def _ms(seconds: int | None) -> int | None:
     return None if seconds is None else seconds * 1000
 
 
-def evolve(table: Table, event: Event, audience: int, rolls: tuple[Roll, ...], at: int) -> Table:
+def evolve(
+    table: Table, event: Event, audience: int, rolls: tuple[Roll, ...], at: int, cause: str = ""
+) -> Table:
     table = noting_secret(table, audience)
     if isinstance(event, e.TableEvent):
+        if audience == PUBLIC:
+            table = replace(table, trail=replace(table.trail, public_n=table.trail.public_n + 1))
+        if isinstance(event, e.Rewound | e.Undone | e.UndoAsked | e.UndoAgreed | e.MoveStands):
+            return _after_undo(table, event, audience, at)
         return _table_after(table, event, at)
-    state = table.game.evolve(table.state, event, table.clock.game_time(at))
-    return replace(table, state=state, counters=advanced(table.counters, rolls) if rolls else table.counters)
+    game, now, fact = table.game, table.clock.game_time(at), Fact(event, Audience(audience), "", rolls, cause)
+    return replace(
+        table,
+        state=game.evolve(table.state, event, now),
+        counters=advanced(table.counters, rolls) if rolls else table.counters,
+        trail=extended(table.trail, game, table.state, table.roster, (fact,), now),
+    )
+
+
+def _after_undo(table: Table, event: e.TableEvent, audience: int, at: int) -> Table:
+    trail = table.trail
+    match event:
+        case e.Rewound():
+            trail, state = without(trail, table.game, event.steps)
+            table = replace(table, state=state)
+        case e.Undone():
+            trail = replace(trail, undos={**trail.undos, audience: trail.undos.get(audience, 0) + 1})
+            if audience == PUBLIC:
+                trail = replace(trail, request=None)
+                table = replace(table, retimed_at=table.clock.game_time(at))
+        case e.UndoAsked():
+            trail = replace(trail, request=Request(event.seat, (event.player,)))
+        case e.UndoAgreed() if trail.request:
+            trail = replace(trail, request=Request(trail.request.seat, (*trail.request.agreed, event.player)))
+        case e.MoveStands():
+            trail = trail.stopped("stands")
+    return replace(table, trail=trail)
 
 
 def noting_secret(table: Table, audience: int) -> Table:
@@ -67,7 +100,7 @@ def _table_after(table: Table, event: e.TableEvent, at: int) -> Table:
         case e.IdleCounted():
             return replace(table, missed=event.missed, last_missed=event.last_missed)
         case e.DealsCounted():
-            return replace(table, dealt=table.dealt + event.labels)
+            return replace(table, dealt=table.dealt + event.labels, trail=table.trail.with_deal())
         case e.SeedsDrawn():
             seed, secret, invite = map(bytes.fromhex, (event.seed, event.secret_seed, event.invite_key))
             return replace(table, seeds=Seeds(seed, secret, invite))
@@ -86,10 +119,7 @@ def _table_after(table: Table, event: e.TableEvent, at: int) -> Table:
         case e.Rematched():
             return replace(table, rematch=event.rematch)
         case e.TurnLimitSet():
-            limits = _ms(table.roster.turn_seconds), _ms(event.turn_seconds)
-            state = table.game.retimed(table.state, table.options, *limits)
-            roster = replace(table.roster, turn_seconds=event.turn_seconds)
-            return replace(table, roster=roster, state=state, retimed_at=clock.game_time(at))
+            return replace(_with_turn_limit(table, event.turn_seconds), retimed_at=clock.game_time(at))
         case e.Paused():
             return _become(table, "paused", clock=Clock(clock.behind, at), missed=0)
         case e.Resumed():
@@ -106,7 +136,25 @@ def _table_after(table: Table, event: e.TableEvent, at: int) -> Table:
             table = _committed(table, event)
         case e.Unseated(seat=seat) if table.started_at is None:
             table = _committed(replace(table, messages_sent={**table.messages_sent, seat: 0}), event)
+    if isinstance(event, e.Seated | e.Unseated):
+        table = replace(table, trail=table.trail.stopped("fixed"))
     return replace(table, roster=roster_after(table.roster, event, at))
+
+
+def retimed(table: Table, state: Any, old: int | None, new: int | None) -> Any:
+    return table.game.retimed(state, table.options, _ms(old), _ms(new))
+
+
+def _with_turn_limit(table: Table, seconds: int | None) -> Table:
+    """The trail's states get it too, so that no undo brings the old limit back."""
+    limits = table.roster.turn_seconds, seconds
+    stretches = tuple(replace(one, base=retimed(table, one.base, *limits)) for one in table.trail.stretches)
+    return replace(
+        table,
+        roster=replace(table.roster, turn_seconds=seconds),
+        state=retimed(table, table.state, *limits),
+        trail=replace(table.trail, stretches=stretches),
+    )
 
 
 def under_rules(table: Table, rules_version: int, table_rules_version: int) -> Table:
@@ -145,4 +193,5 @@ def _become(table: Table, status: Status, **changes: Any) -> Table:
 def _ended(table: Table, status: Status, at: int, outcome: Outcome | None) -> Table:
     clock = table.clock if table.clock.stopped_at is not None else Clock(table.clock.behind, at)
     roster = replace(table.roster, status=status, votes=(), consents=(), notices=(), expected=())
-    return replace(table, roster=roster, clock=clock, ended_at=at, outcome=outcome)
+    trail = table.trail.stopped("fixed")
+    return replace(table, roster=roster, clock=clock, ended_at=at, outcome=outcome, trail=trail)

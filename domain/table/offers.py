@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from domain.kernel.actions import Action, labelled_choice, offer, text_choice
 from domain.kernel.messages import MAX_TEXT
 from domain.kernel.numbers import duration
-from domain.table import absence, lifecycle, notices, passing, seating
+from domain.table import absence, lifecycle, notices, passing, seating, undo
 from domain.table import commands as c
 from domain.table.decide import may_chat
 from domain.table.events import Motion
@@ -35,7 +35,9 @@ def table_actions(table: Table, player: str | None) -> list[Action]:
         kinds = (_answer, _motions, _others, _passes, _releases, _notices)
         roster.memo[key] = [action for kind in kinds for action in kind(table, player)]
     actions: list[Action] = roster.memo[key]
-    # Whether a default can be played depends on the game's state, so it is not kept with the rest.
+    # These depend on the course of the game, so they are not kept with the rest.
+    if table.trail.stretches:
+        actions = [*actions, *undo.offers(table, player)]
     return [*actions, *_defaults(table, player)] if roster.deserted else actions
 
 

@@ -33,5 +33,5 @@ def replay(games: Mapping[str, AnyGame], table: Table | None, entries: Iterable[
         table = laid(games[created.game], created, first.at)
     decode = event_decoder(table.game).decode
     for entry in remaining:
-        table = evolve(table, decode(entry.data), entry.audience, entry.rolls, entry.at)
+        table = evolve(table, decode(entry.data), entry.audience, entry.rolls, entry.at, entry.cause)
     return table

@@ -15,8 +15,11 @@ class TableRules(Struct, frozen=True):
     gives_notice: bool = False
     # The notice to a player at a table that has no `notice_seconds`.
     usual_notice_seconds: int = 24 * 3600
+    # Moves can be taken back.
+    has_undo: bool = False
 
 
 TABLE_RULES = {
-    rules.version: rules for rules in (TableRules(replaced_by=2), TableRules(version=2, gives_notice=True))
+    rules.version: rules
+    for rules in (TableRules(replaced_by=2), TableRules(version=2, gives_notice=True, has_undo=True))
 }

@@ -33,6 +33,4 @@ def lapse_if_moved(decision: Decision, seat: int) -> None:
     """After a player's move. One that nobody else sees must not show through the lapse."""
     share = decision.table.shares.get(seat)
     if share and share.status == "committed" and any(fact.audience == PUBLIC for fact in decision.facts):
-        decision.emit(ShareLapsed(seat), PUBLIC)
-        # It changes no die, so it can be told first.
-        decision.facts.insert(0, decision.facts.pop())
+        decision.emit_first(ShareLapsed(seat), PUBLIC)  # It changes no die.

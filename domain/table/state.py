@@ -9,6 +9,7 @@ from domain.kernel.game import AnyGame, Outcome
 from domain.table.events import Created
 from domain.table.roster import Roster
 from domain.table.rules import TableRules
+from domain.table.trail import Trail
 
 ShareStatus: TypeAlias = Literal["committed", "revealed", "lapsed"]
 
@@ -55,7 +56,8 @@ class Table(Struct, frozen=True):
     confided_in: int = 0
     missed: int = 0
     last_missed: int = 0
-    # When the turn limit last changed, in game time. No wait counts from earlier.
+    trail: Trail = Trail()
+    # The game time of the last new turn limit or public undo. No wait counts from earlier.
     retimed_at: int = 0
     started_at: int | None = None
     ended_at: int | None = None

@@ -12,6 +12,7 @@ from domain.table.commands import Extend
 from domain.table.decision import Decision
 from domain.table.lifecycle import abandon, finish_if_over
 from domain.table.state import Table
+from domain.table.trail import SEQUEL, TICK
 
 _time = attrgetter("at")
 
@@ -22,7 +23,7 @@ def deadlines(table: Table) -> Sequence[Deadline]:
 
 
 def _retimed(table: Table, deadline: Deadline) -> Deadline:
-    """A wait that was open when the turn limit changed counts from then, or it might be over at once."""
+    """A wait that was open when the turn limit changed, or that an undo brought back, counts from then."""
     early = table.retimed_at - deadline.opened
     return replace(deadline, at=deadline.at + early) if deadline.seats and early > 0 else deadline
 
@@ -58,7 +59,7 @@ def expire(decision: Decision) -> None:
         return
     games_own = min(table.game.deadlines(table.state), key=lambda deadline: _retimed(table, deadline).at)
     deadline = _retimed(table, games_own)
-    decision.play(table.game.expire, games_own)
+    decision.play(table.game.expire, games_own, cause=SEQUEL if deadline.seats else TICK + deadline.timer)
     finish_if_over(decision)
     # Waits that ran side by side are one missed deadline, not several in a row.
     if deadline.seats and deadline.opened >= table.last_missed and not decision.table.roster.ended:
@@ -81,4 +82,4 @@ def extend(decision: Decision, command: Extend) -> None:
     if any(d.audience == PUBLIC for d in passed) or (expiry is not None and expiry <= command.until):
         decision.emit(e.Extended(command.by), PUBLIC)
     elif passed:
-        decision.play(table.game.postpone_secret, until, command.by)
+        decision.play(table.game.postpone_secret, until, command.by, cause=SEQUEL)

@@ -17,6 +17,7 @@ from domain.table.offers import table_actions
 from domain.table.roster import Roster, Status
 from domain.table.state import ShareStatus, Table
 from domain.table.timing import deadlines, lobby_expiry
+from domain.table.undo import pending, unanswered
 
 _encode = json.Encoder().encode
 
@@ -68,6 +69,13 @@ class NoticeView(Struct, frozen=True):
     until: Annotated[Timestamp | None, Meta(description="Null once it has run out, and she is absent.")]
 
 
+class UndoView(Struct, frozen=True):
+    """A player's request to take back her last move. It holds nobody up, and lapses with the next move."""
+
+    seat: int
+    awaited: Annotated[list[int], Meta(description="The seats that have yet to agree.")]
+
+
 class TableView(Struct, frozen=True):
     """A table as this viewer may see it."""
 
@@ -93,6 +101,7 @@ class TableView(Struct, frozen=True):
     spectators: list[Person]
     votes: list[VoteView]
     notices: list[NoticeView]
+    undo: UndoView | None
     expected: Annotated[Sequence[Place], Meta(description="In a rematch, those who have yet to sit down.")]
     rematch: Annotated[str | None, Meta(description="The table that was laid to play this one again.")]
     feed: Annotated[str, Meta(description="Whose numbering `cursor` is. Start again when it changes.")]
@@ -169,6 +178,7 @@ def table_view(
         spectators=[Person(spectator, accounts.get(spectator)) for spectator in roster.spectators],
         votes=_votes(roster) if roster.votes else [],
         notices=_notices(roster) if roster.doubted else [],
+        undo=_undo(table) if table.trail.request else None,
         expected=roster.expected,
         rematch=table.rematch,
         feed=feed_name(viewer.seat),
@@ -191,6 +201,12 @@ def _notices(roster: Roster) -> list[NoticeView]:
     return [NoticeView(s.number, player, running.get(s.number)) for player, s in roster.doubted.items()]
 
 
+def _undo(table: Table) -> UndoView | None:
+    if (request := pending(table)) is None:
+        return None
+    return UndoView(request.seat, sorted(table.roster.viewer(p).seat for p in unanswered(table, request)))
+
+
 def _earliest(table: Table, among: Sequence[Deadline]) -> str | None:
     return table.clock.shown(min([deadline.at for deadline in among])) if among else None
 
@@ -199,13 +215,13 @@ def _actions(
     table: Table, player: str | None, view: Any, known: Sequence[Deadline], encoded: bool
 ) -> list[Any]:
     game, state, status, viewer = table.game, table.state, table.roster.status, table.roster.viewer(player)
-    seat, ask = viewer.seat, game.ask
+    seat, ask, retake = viewer.seat, game.ask, table.trail.retake(viewer.seat)
     offers = game.actions(view, viewer, table.options) if seat and status in ("playing", "lobby") else ()
     if status == "lobby":
         offers = [offer for offer in offers if isinstance(offer.command, game.lobby_commands)]
     deadline = _earliest(table, [one for one in known if seat in one.seats]) if known else None
     if not encoded:
-        asks = [replace(offer.command, ask=ask(state, seat, offer.command)) for offer in offers]
+        asks = [replace(offer.command, ask=ask(state, seat, offer.command) + retake) for offer in offers]
         stamped = [replace(o, command=c, deadline=deadline) for o, c in zip(offers, asks, strict=True)]
         return stamped + table_actions(table, player)
     # Offers are most of a view's bytes, and games cache them, so each is encoded once and spliced. That
@@ -214,5 +230,6 @@ def _actions(
     spliced = []
     for offer in offers:
         before, after = offer.around_ask
-        spliced.append(Raw(b"".join((before, _encode(ask(state, seat, offer.command)), between, after))))
+        asked = _encode(ask(state, seat, offer.command) + retake)
+        spliced.append(Raw(b"".join((before, asked, between, after))))
     return spliced + [action.encoded for action in table_actions(table, player)]

@@ -17,12 +17,13 @@ from domain.testing.checks.play import PlayChecks
 from domain.testing.checks.secrets import SecretChecks
 from domain.testing.checks.storage import StorageChecks
 from domain.testing.checks.types import TypeChecks
+from domain.testing.checks.undo import UndoChecks
 from domain.testing.local_table import LocalTable
 from domain.testing.playing import SIZES, playthrough
 from domain.testing.variation import variations
 
 
-class Conformance(TypeChecks, PlayChecks, AbsenceChecks, StorageChecks, SecretChecks):
+class Conformance(TypeChecks, PlayChecks, AbsenceChecks, StorageChecks, SecretChecks, UndoChecks):
     """Every version of the rules is checked, unless it has been withdrawn."""
 
     games: Iterable[str]

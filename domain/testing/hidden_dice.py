@@ -13,7 +13,7 @@ from domain.kernel.dice import face
 from domain.kernel.refusal import Refused
 from domain.testing.local_table import LocalTable, Sent
 from domain.testing.playing import spread, viewers
-from domain.testing.twins import Leak, require_same, unsealed
+from domain.testing.twins import Leak, require_no_undo, require_same, unsealed
 from domain.testing.variation import other_faces
 
 _DRAWS = 24
@@ -68,6 +68,8 @@ def _compare(before: LocalTable, counter: str, commands: Sequence[Sent]) -> int:
         for viewer in [*unaware]:
             a, b = (unsealed(json.encode(t.feed(viewer, position.n(viewer or 0)))) for t in (true, other))
             if a != b:
+                if viewer == seat:
+                    require_no_undo(true, seat)
                 unaware.remove(viewer)
                 continue
             what = f"No event tells this viewer how {counter} fell, yet the view"

@@ -13,9 +13,11 @@ from msgspec import json
 
 from domain.kernel.game import AnyGame
 from domain.kernel.refusal import Refused
-from domain.table.commands import Resume
+from domain.table.commands import Resume, Undo
+from domain.table.undo import last_move
 from domain.testing.local_table import HOST, LocalTable, Move, Who, plain
 from domain.testing.playing import TURN_SECONDS, nearest
+from domain.testing.undoing import UNDO
 from domain.testing.variation import Pair, Variation, offered
 
 _SEAL = re.compile(rb'"seal":"\w+"')
@@ -42,6 +44,12 @@ def require_same(what: str, viewer: Who, a: Sequence[object], b: Sequence[object
         near = slice(max(0, at - 150), at + 150)
         who = f"seat {viewer}" if isinstance(viewer, int) else viewer or "a spectator"
         raise Leak(f"{what} differs for {who}:\n{a[near]!r}\n{b[near]!r}")
+
+
+def require_no_undo(table: LocalTable, mover: Who) -> None:
+    """Her move has just told her something of a secret."""
+    if not table.game.keeper and table.actions(mover, UNDO):
+        raise Leak(f"Seat {mover} may take back a move that told her a secret. Add its event to `revealing`.")
 
 
 def play_twins(game: AnyGame, variation: Variation) -> int:
@@ -99,6 +107,8 @@ class Twins:
             step = self._step()
             self.steps_taken += 1
             self._over = any(self._revealed(viewer, cursor) for viewer, cursor in cursors.items())
+            if self._over and step and step[0] in self.others and self._revealed(step[0], cursors[step[0]]):
+                require_no_undo(self.a, step[0])
             if step and not self._over:
                 yield step
 
@@ -113,6 +123,8 @@ class Twins:
             for table in self.tables:
                 table.advance(seconds)
             return None
+        elif (luck > 0.9 or (a.table.trail.request and luck > 0.2)) and (undo := self._undo()):
+            who, commands = undo
         elif luck < 0.3:
             who, commands = self.holder, self.variation.secret_step(a, b, chance)
         else:
@@ -120,6 +132,24 @@ class Twins:
             commands = self.variation.same_step(a, b, who, chance) or (None, None)
         in_a, in_b = self._sent(a, who, commands[0]), self._sent(b, who, commands[1])
         return (who, in_a, in_b) if in_a or in_b else None
+
+    def _undo(self) -> tuple[int, Pair] | None:
+        """A game master takes a move back in both twins, or else only where nobody notices."""
+        able = [seat for seat in self.a.roster.by_number if any(t.actions(seat, UNDO) for t in self.tables)]
+        if not able:
+            return None
+        seat = self.chance.choice(able)
+        noticed = [self._is_noticed(table, seat) for table in self.tables]
+        if seat in self.others or not self.a.game.keeper or all(noticed):
+            return seat, (Undo(), Undo())
+        return seat, (None if noticed[0] else Undo(), None if noticed[1] else Undo())
+
+    def _is_noticed(self, table: LocalTable, seat: int) -> bool:
+        """Whether her undo is of a move that others saw."""
+        offers = table.actions(seat, UNDO)
+        return bool(offers) and any(
+            last_move(table.table, seat) == last_move(table.table, other) for other in (0, *self.others)
+        )
 
     def _sent(self, table: LocalTable, who: Who, command: Move | None) -> dict[str, Any] | None:
         if command is None:
@@ -169,6 +199,6 @@ class Twins:
     def compare(self) -> None:
         for viewer in self.viewers:
             require_same("The view", viewer, *(unsealed(json.encode(t.view(viewer))) for t in self.tables))
-        for probe in self.probes(3):
+        for probe in (*self.probes(3), {"type": UNDO}):
             for viewer in self.others:
                 require_same(f"The answer to {probe}", viewer, *map(str, self.answers(viewer, probe)))

@@ -90,10 +90,11 @@ WITH won AS (
     SELECT stream, expected + 1, version, at, player, bot_seat, body, key, decode(fingerprint, 'base64')
     FROM won
 ), event AS (
-    INSERT INTO events (stream, version, at, audience, public_n, private_n, type, seat, text, rolls, data)
+    INSERT INTO events
+        (stream, version, at, audience, public_n, private_n, type, seat, text, rolls, data, cause)
     SELECT won.stream, e.* FROM won, json_to_recordset(won.entries) AS e (
         version integer, at bigint, audience bigint, public_n integer, private_n integer[],
-        type text, seat smallint, text text, rolls json, data json
+        type text, seat smallint, text text, rolls json, data json, cause text
     )
 )
 SELECT ARRAY(SELECT place FROM won)

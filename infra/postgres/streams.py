@@ -18,7 +18,7 @@ decode_entries = json.Decoder(list[Entry]).decode
 
 def entries_where(condition: str, stream: str = "$1", most_text: str | None = None) -> str:
     """With `most_text`, they stop once their sentences have that many bytes."""
-    rows = f"""SELECT version, at, audience, public_n, private_n, type, seat, text, rolls, data
+    rows = f"""SELECT version, at, audience, public_n, private_n, type, seat, text, rolls, data, cause
         FROM events WHERE stream = {stream} AND {condition}"""
     if most_text:
         rows = f"""SELECT * FROM (

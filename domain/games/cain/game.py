@@ -5,7 +5,10 @@ from domain.games.cain import admin_commands as a
 from domain.games.cain.career import Sheet
 from domain.games.cain.commands import BuyGear, EditSheet, Options, SetSheet, Writing
 from domain.games.cain.events import EVENTS
+from domain.games.cain.events.anomaly import CatRevealed, Defeated, Discovered
 from domain.games.cain.events.base import HuntEvent
+from domain.games.cain.events.corrections import AnswerCorrected, FindingCorrected
+from domain.games.cain.events.secrets import Revealed
 from domain.games.cain.offers import admin, executioner
 from domain.games.cain.offers.forms import Help
 from domain.games.cain.roster import Executioners
@@ -41,6 +44,7 @@ class Cain(Game[State, View, Options]):
     roles = (Role(ADMIN, 1, 1, ("The Admin",)), Role(EXECUTIONER, 1, MOST_EXECUTIONERS, _CALL_SIGNS))
     commands = COMMANDS
     events = EVENTS
+    revealing = frozenset({Revealed, CatRevealed, Discovered, Defeated, AnswerCorrected, FindingCorrected})
     lobby_commands = (SetSheet, Writing, EditSheet, BuyGear, a.Describe, a.Prepare, a.Note, a.CorrectSheet)
     sheet_type = Sheet
     other_schemas = (Help,)
@@ -70,6 +74,7 @@ class Cain(Game[State, View, Options]):
     has_default = staticmethod(waiting.has_default)
     play_default = staticmethod(waiting.play_default)
     postpone_secret = staticmethod(clocks.postpone_secret)
+    restart_timer = staticmethod(clocks.restart_timer)
     outcome = staticmethod(scenes.outcome)
     close = staticmethod(scenes.close)
     open_secrets = staticmethod(secrets.open_secrets)

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from domain.games.nuns_on_the_run import guard_actions, novice_actions, rules
 from domain.games.nuns_on_the_run.bots import gentle, guard, novice
 from domain.games.nuns_on_the_run.commands import COMMANDS, Options
-from domain.games.nuns_on_the_run.events import EVENTS, GuardsWon
+from domain.games.nuns_on_the_run.events import EVENTS, GuardMoved, GuardsWon, Planned, Submitted
 from domain.games.nuns_on_the_run.evolve import evolve
 from domain.games.nuns_on_the_run.maps.first_abbey import first_abbey
 from domain.games.nuns_on_the_run.maps.format import abbey
@@ -42,6 +42,9 @@ class NunsOnTheRun(Game[State, View, Options]):
     from_options = ("board", "numbers_by_novices")
     commands = COMMANDS
     events = EVENTS
+    # All else comes of a phase's end, when the secret moves are made.
+    revealing = frozenset(EVENTS) - {Planned, Submitted, GuardMoved}
+    independent = frozenset({Planned})
     other_schemas = (novice_actions.MoveHelp, guard_actions.GuardHelp)
 
     start = staticmethod(rules.start)

@@ -60,7 +60,7 @@ def submit(play: Play[State], seat: int, move: Move) -> None:
 
 def _sealed(play: Play[State], seat: int, phase: str, plan: Plan) -> Sealed:
     move = plan.sealed_text()
-    return Sealed(phase, move, play.seal(seat, phase, move))
+    return Sealed(play.sealed_as(seat, phase), move, play.seal(seat, phase, move))
 
 
 def _check(state: State, novice: Novice, own: Secrets, plan: Plan) -> None:

@@ -7,7 +7,6 @@ from msgspec import json
 from domain.games import GAMES
 from domain.kernel.dice import SECRET_PREFIX, face
 from domain.kernel.game import AnyGame
-from domain.table import commands as c
 from domain.table.replay import event_decoder, replay
 from domain.table.snapshot import packed, unpacked
 from domain.testing.local_table import LocalTable
@@ -16,7 +15,7 @@ from domain.testing.playing import (
     spread,
     viewers,
 )
-from domain.testing.records import record_checks
+from domain.testing.records import require_verified
 
 
 class StorageChecks:
@@ -64,12 +63,5 @@ class StorageChecks:
         for moment in spread(moments, 12):
             assert unpacked(GAMES, packed(moment.table)) == moment.table
 
-    def test_the_record_of_a_played_game_verifies(self, game: AnyGame, moments: list[LocalTable]) -> None:
-        table = moments[-1].fork()
-        if game.keeper:
-            assert [check for check in record_checks(table) if check.status == "failed"] == []
-            keepers = [seat for seat, role in table.roster.roles.items() if role == game.keeper]
-            if not keepers:
-                return
-            table.send(keepers[0], c.OpenSecrets())
-        assert [check for check in record_checks(table) if check.status != "passed"] == []
+    def test_the_record_of_a_played_game_verifies(self, moments: list[LocalTable]) -> None:
+        require_verified(moments[-1])

@@ -17,6 +17,7 @@ class LiarsDice(Game[State, View, Options]):
     roles = (Role("player", 2, 6, ("Anne", "Grace", "Mary", "Rachel", "Sadie", "Teuta"), has_bot=True),)
     commands = (Bid, Call)
     events = (RoundBegan, Rolled, Raised, Called)
+    revealing = frozenset({Called})
     evolve = staticmethod(evolve)
 
     def initial(self, options: Options, turn_ms: int | None) -> State:

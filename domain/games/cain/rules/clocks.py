@@ -9,6 +9,7 @@ from domain.games.cain.rules import anomaly, checks, harm
 from domain.games.cain.rules.checks import Hunt
 from domain.games.cain.state import State, Tag
 from domain.kernel.audience import PUBLIC, Audience, only
+from domain.kernel.clock import Deadline
 from domain.kernel.refusal import Refused
 
 _EXECUTION_NAME = "Execution"
@@ -109,6 +110,13 @@ def set_timer(play: Hunt, seat: int, command: a.SetTimer) -> None:
         raise Refused("tag-full", "The execution tag is already full.")
     event = e.TimerSet(tag_id, name_of(state, tag_id), every, command.between_sessions, every * 1000)
     play.emit(event, audience(state, tag_id))
+
+
+def restart_timer(play: Hunt, deadline: Deadline) -> None:
+    if timer := play.state.timer(deadline.timer):
+        name = name_of(play.state, timer.tag)
+        event = e.TimerSet(timer.tag, name, timer.period // 1000, timer.between_sessions, timer.period)
+        play.emit(event, deadline.audience)
 
 
 def control_timer(play: Hunt, seat: int, command: a.ControlTimer) -> None:

@@ -27,7 +27,8 @@ def deadlines(state: State) -> Sequence[Deadline]:
         found.append(Deadline(since + (state.turn_ms or 0), since, (wait.seat,)))
     for timer in state.timers + state.secrets.timers:
         if timer.due is not None:
-            found.append(Deadline(timer.due, timer.due - timer.period, (), clocks.audience(state, timer.tag)))
+            audience = clocks.audience(state, timer.tag)
+            found.append(Deadline(timer.due, timer.due - timer.period, (), audience, timer.tag))
     return found
 
 
@@ -39,8 +40,7 @@ def expire(play: Hunt, deadline: Deadline) -> None:
         )
         _default(play, next(waits), None)
     else:
-        timers = state.timers if deadline.audience == PUBLIC else state.secrets.timers
-        clocks.tick(play, next(timer.tag for timer in timers if timer.due == deadline.at))
+        clocks.tick(play, deadline.timer)
     carry_on(play)
 
 

@@ -1,0 +1,181 @@
+"""Who may take back which move, and whose agreement it takes.
+
+Whatever is offered or refused here depends only on the steps that the seat saw.
+"""
+
+from collections.abc import Iterator, Sequence
+
+from msgspec import Struct
+
+from domain.kernel.actions import Action, offer
+from domain.kernel.audience import PUBLIC, SPECTATORS, reaches
+from domain.kernel.game import Viewer
+from domain.kernel.numbers import counted
+from domain.kernel.refusal import Forbidden, Refused
+from domain.table import commands as c
+from domain.table import events as e
+from domain.table.decision import Decision
+from domain.table.lifecycle import wrong_status
+from domain.table.rewinding import goes_with, take_back, was_seen
+from domain.table.state import Table
+from domain.table.trail import DEPTH, Request, Step, Stop, event_of
+
+_RUNNING = ("playing", "paused")
+_LONGEST_QUOTE = 120
+
+_WHY_NOT: dict[Stop, str] = {
+    "fixed": f"No move is left to take back. The table keeps the last {DEPTH} at least, but none from before "
+    "the start, a seat's coming or going, or a campaign's change to a character.",
+    "shown": "A move cannot be taken back once dice have been drawn or something new has been shown.",
+    "stands": "It was decided that the last move stands.",
+}
+
+
+class Target(Struct, frozen=True):
+    """A move, and the steps since."""
+
+    move: Step
+    later: Sequence[Step]
+
+    @property
+    def back(self) -> int:
+        return len(self.later) + 1
+
+
+def last_move(table: Table, feed: int) -> Target | None:
+    steps = table.trail.steps
+    for place in reversed(range(len(steps))):
+        if steps[place].mover and reaches(steps[place].audience, feed):
+            return Target(steps[place], steps[place + 1 :])
+    return None
+
+
+def _own_target(table: Table, viewer: Viewer) -> Target | Refused:
+    seat, keeper = viewer.seat, table.game.keeper
+    if keeper and viewer.role != keeper:
+        return Forbidden("not-the-keeper", "Only the game master can take a move back. Ask her.")
+    # To ask the others about a secret move would show that there was one.
+    target = last_move(table, seat if keeper else SPECTATORS)
+    if target is None:
+        return Refused("nothing-to-undo", _WHY_NOT[table.trail.stop])
+    if not keeper and target.move.mover != seat:
+        name = table.roster.names[target.move.mover]
+        return Refused("not-your-move", f"The last move was made by {name}, and only she can take it back.")
+    for step in (target.move, *target.later):
+        seen = step.seen_by(seat) if step.is_play else ()
+        if seen and (step.dealt or (not keeper and was_seen(seen))):
+            return Refused("nothing-to-undo", _WHY_NOT["shown"])
+    return target
+
+
+def pending(table: Table) -> Request | None:
+    """A request is void once its player has left her seat."""
+    request = table.trail.request
+    return request if request and table.roster.viewer(request.agreed[0]).seat == request.seat else None
+
+
+def unanswered(table: Table, request: Request) -> set[str]:
+    """Bots and absent players are not asked."""
+    return table.roster.present.difference(request.agreed)
+
+
+def _requested(table: Table) -> Target:
+    target = last_move(table, SPECTATORS)
+    assert target is not None, "A request lapses with its move."
+    return target
+
+
+def _ask(table: Table, seat: int, move: Step) -> str:
+    told = move.seen_by(SPECTATORS if move.audience == PUBLIC else seat)[0]
+    number = told.public_n if told.audience == PUBLIC else f"secret-{told.secret_n[seat - 1]}"
+    return f"undo-{number}{table.trail.retake(seat)}"
+
+
+def _require_fresh(ask: str | None, table: Table, seat: int, target: Target | Refused) -> None:
+    if ask is not None and (isinstance(target, Refused) or ask != _ask(table, seat, target.move)):
+        raise Refused("stale-ask", "That is no longer the move to take back. Look at the table again.")
+
+
+def _seated(table: Table, player: str) -> Viewer:
+    viewer = table.roster.viewer(player)
+    if not viewer.seat:
+        raise Forbidden("not-seated", "Only a seated player has a say in taking a move back.")
+    if table.roster.status not in _RUNNING:
+        raise wrong_status(table, "take a move back")
+    return viewer
+
+
+def _needs_agreement(table: Table, player: str) -> bool:
+    return not table.game.keeper and bool(table.roster.present - {player})
+
+
+def undo(decision: Decision, player: str, command: c.Undo) -> None:
+    table = decision.table
+    viewer, request = _seated(table, player), pending(table)
+    target = _requested(table) if request else _own_target(table, viewer)
+    if not isinstance(target, Forbidden):
+        _require_fresh(command.ask, table, viewer.seat, target)
+    if isinstance(target, Refused):
+        raise target
+    if request and player in request.agreed:
+        raise Refused("already-voted", "You have already asked for that; the others must agree.")
+    if request:
+        decision.emit(e.UndoAgreed(viewer.seat, player), PUBLIC)
+        carry_if_agreed(decision)
+    elif _needs_agreement(table, player):
+        decision.emit(e.UndoAsked(viewer.seat, player), PUBLIC)
+    else:
+        take_back(decision, viewer.seat, target.back)
+
+
+def carry_if_agreed(decision: Decision) -> None:
+    """Also called when seats change, since the last one to be asked may have gone."""
+    table = decision.table
+    if (request := pending(table)) and not unanswered(table, request):
+        take_back(decision, request.seat, _requested(table).back)
+
+
+def let_stand(decision: Decision, player: str, command: c.LetStand) -> None:
+    table = decision.table
+    seat, request = _seated(table, player).seat, pending(table)
+    if request is None:
+        raise Refused("no-vote", "Nobody is asking to take a move back.")
+    _require_fresh(command.ask, table, seat, _requested(table))
+    decision.emit(e.MoveStands(seat, request.seat), PUBLIC)
+
+
+def offers(table: Table, player: str) -> Iterator[Action]:
+    roster, keeper = table.roster, table.game.keeper
+    viewer = roster.viewer(player)
+    seat = viewer.seat
+    if not seat or (keeper and viewer.role != keeper) or roster.is_absent(player):
+        return
+    if request := pending(table):
+        move = _requested(table).move
+        ask = _ask(table, seat, move)
+        if player not in request.agreed:
+            yield offer(f"Agree to take back {_quoted(table, seat, move)}", c.Undo(ask=ask))
+        yield offer("Let the move stand", c.LetStand(ask=ask))
+    elif isinstance(target := _own_target(table, viewer), Target):
+        verb = "Ask to take back" if _needs_agreement(table, player) else "Take back"
+        command = c.Undo(ask=_ask(table, seat, target.move))
+        yield offer(
+            f"{verb} {_quoted(table, seat, target.move)}", command, warning=_warning(table, seat, target)
+        )
+
+
+def _quoted(table: Table, seat: int, move: Step) -> str:
+    text = event_of(table.game, move.seen_by(seat)[0]).narrate(move.names)
+    return f"“{text if len(text) <= _LONGEST_QUOTE else text[: _LONGEST_QUOTE - 1] + '…'}”"
+
+
+def _warning(table: Table, seat: int, target: Target) -> str:
+    move = target.move
+    sequels = (step for step in target.later if step.is_play and goes_with(table, move, step))
+    told = [one for step in (move, *sequels) for one in step.seen_by(seat)]
+    words = f"This strikes {counted(len(told), 'line')} from the story."
+    if rolls := sum(len(one.rolls) for one in told):
+        words += f" The record keeps {counted(rolls, 'roll')} as struck, and any new roll takes new dice."
+    if any(one.reveals for one in told):
+        words += " What it showed has been seen."
+    return words
