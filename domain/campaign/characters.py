@@ -9,6 +9,7 @@ from domain.campaign import events as e
 from domain.campaign.careers import CAREERS, Career
 from domain.campaign.commands import CHANGES, AddCharacter, Newcomer
 from domain.campaign.decision import CampaignDecision
+from domain.campaign.library import folded
 from domain.campaign.members import require_master, require_member
 from domain.campaign.state import Campaign, Character
 from domain.kernel.careers import Amendment, sheet_sentence
@@ -75,7 +76,7 @@ def bring(decision: CampaignDecision, by: str, newcomer: Newcomer, new_id: str) 
     if player != by:
         require_master(campaign, by, "import a character for another member")
     for known in campaign.characters.values():
-        if known.player == player and known.name.casefold() == newcomer.name.casefold():
+        if known.player == player and folded(known.name) == folded(newcomer.name):
             return known, False
     _enrol(decision, by, newcomer, character_id := f"chr_{new_id}")
     return decision.campaign.characters[character_id], True

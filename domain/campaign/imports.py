@@ -21,7 +21,9 @@ MOST_WARNINGS = 100
 def take_in(decision: CampaignDecision, by: str, command: Import, new_id: str) -> None:
     if command.character is not None:
         character, is_new = characters.bring(decision, by, command.character, new_id)
-        again = f"{character.name} is already on the roster, and stays as she is there."
+        again = (
+            f"{character.name} is already on the roster, and stays as she is. To start afresh, retire her."
+        )
         warnings = command.warnings if is_new else (again,)
         report = e.ImportReport(warnings, character=character.id, pending=character.pending)
     else:

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from hashlib import sha256
 from itertools import chain
+from unicodedata import normalize
 
 from msgspec import json
 from msgspec.structs import replace
@@ -35,7 +36,12 @@ def visible(campaign: Campaign, player: str, *, secrets: bool = True) -> list[Sh
 
 
 def label_of(entry: LibraryEntry) -> tuple[str, str, str]:
-    return entry.kind, (entry.group or "").casefold(), entry.name.casefold()
+    return entry.kind, folded(entry.group or ""), folded(entry.name)
+
+
+def folded(name: str) -> str:
+    """The same for a name however it was capitalised, spaced or accented by the program that saved it."""
+    return " ".join(normalize("NFKC", name).casefold().split())
 
 
 def new_entry_id(new_id: str, number: int = 0) -> str:

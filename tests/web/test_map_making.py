@@ -1,6 +1,5 @@
 """From a map maker's file to a game, and the editor."""
 
-import base64
 import json
 import re
 
@@ -17,22 +16,12 @@ pytestmark = pytest.mark.long
 
 GAME = "nuns-on-the-run"
 JOB_MS = 180_000
-DROP = """([name, text]) => {
-  const dataTransfer = new DataTransfer();
-  dataTransfer.items.add(new File([Uint8Array.from(atob(text), (c) => c.charCodeAt(0))], name));
-  const event = new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true });
-  document.querySelector("h1").dispatchEvent(event);
-}"""
 
 
 def hurry_bots(visitor):
     visitor.page.route(
         "**/v1/maps/jobs?*", lambda route: route.continue_(url=route.request.url + "&games=20")
     )
-
-
-def drop(visitor, name, content):
-    visitor.page.evaluate(DROP, [name, base64.b64encode(content).decode()])
 
 
 def choose_file(visitor, content):
@@ -66,7 +55,7 @@ def test_a_dropped_file_is_furnished_and_played_on_with_its_picture(server, visi
     visitor = visit(f"#/new/{GAME}")
     hurry_bots(visitor)
     with visitor.failing_requests():
-        drop(visitor, "Old_Manor.dd2vtt", manor(picture()))
+        visitor.drop("Old_Manor.dd2vtt", manor(picture()))
         visitor.sees("Give a name first")
     visitor.fill("Your name", "Ada")
     visitor.click("Try again")

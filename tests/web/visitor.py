@@ -1,5 +1,6 @@
 """One person at a browser."""
 
+import base64
 import json
 import os
 import re
@@ -16,6 +17,12 @@ DESKTOP = {"width": 1360, "height": 900}
 PHONE = {"width": 390, "height": 844}
 PATIENCE_MS = 30_000
 MARKUP = "<img src=x onerror=alert(1)><b>&amp;"
+DROP = """([name, text]) => {
+  const dataTransfer = new DataTransfer();
+  dataTransfer.items.add(new File([Uint8Array.from(atob(text), (c) => c.charCodeAt(0))], name));
+  const event = new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true });
+  document.querySelector("h1").dispatchEvent(event);
+}"""
 
 expect.set_options(timeout=PATIENCE_MS)
 
@@ -63,6 +70,9 @@ class Visitor:
 
     def choose(self, label, option):
         self.page.get_by_label(label, exact=True).select_option(label=option)
+
+    def drop(self, name, content):
+        self.page.evaluate(DROP, [name, base64.b64encode(content).decode()])
 
     def follow(self, link):
         self.page.get_by_role("link", name=link).click()

@@ -43,6 +43,18 @@ def test_each_member_gets_her_own_feed_and_the_public_play_of_every_table(hooked
     assert [e["text"] for e in events if e["table"] == later["id"]] == public
 
 
+def test_a_prepared_anomaly_reaches_no_hook_but_a_game_masters_own(hooked, receive):
+    campaign, owner, member = campaign_of_two(hooked.url)
+    channel, hers = Channel(), receive()
+    hooks = receive(channel).subscribe(owner, campaign, format="discord"), hers.subscribe(member, campaign)
+    order(owner, campaign, "add_entry", kind="anomaly", name="Hush", description="Hush")
+    order(owner, campaign, "add_entry", kind="gear", name="Chalk")
+    for player, hook in zip((owner, member), hooks, strict=True):
+        drained(player, hook)
+    for heard in (channel.text, str(hers.events)):
+        assert "Chalk" in heard and "Hush" not in heard and "anomaly" not in heard
+
+
 def test_a_shared_channel_gets_no_secret_of_a_game_master_and_names_the_table(hooked, receive):
     campaign, owner, _ = campaign_of_two(hooked.url)
     channel = Channel()

@@ -2,7 +2,7 @@
 import { onlyWatching, session, signOut } from "./session.js";
 
 const BASE = new URL("../../", import.meta.url);
-const TAKES_KEY = /\/(tables|seats|campaigns|commands)$/;
+const TAKES_KEY = /\/(tables|seats|campaigns|commands|imports)$/;
 // The routes that take `spectate`. A test holds this to the API's document.
 const HAS_SECRETS = /^\/v1\/tables\/[^/]+(\/events|\/stream|\/papers)?$/;
 const PASSING = [429, 502, 503, 504];

@@ -15,6 +15,7 @@ import { missed } from "../table/missed.js";
 import { chatForm, chronicle } from "../table/story.js";
 import { clocks } from "./campaign/clocks.js";
 import { invitation } from "./campaign/joining.js";
+import { library } from "./campaign/library.js";
 import { members, standings } from "./campaign/members.js";
 import { part } from "./campaign/part.js";
 import { roster } from "./campaign/roster.js";
@@ -29,6 +30,7 @@ const IN_MENU = ["set_my_name", "rename", "new_invite", "abandon_table", "leave"
 const JUMPS = {
   Clocks: '[aria-label="Clocks"]',
   Roster: '[aria-label="Roster"]',
+  Library: '[aria-label="Library"]',
   Standings: '[aria-label="Standings"]',
   Members: '[aria-label="Members"]',
   Story: ".story-scroll",
@@ -130,6 +132,7 @@ function render(campaign, games) {
         tables(campaign, games),
         clocks(campaign),
         roster(campaign),
+        library(campaign),
         standings(campaign, games),
         members(campaign),
       ),

@@ -8,6 +8,7 @@ from domain.games.cain.admin_commands import Lines, Three
 from domain.games.cain.career import Entries
 from domain.games.cain.changes import Count
 from domain.games.cain.commands import Cat
+from domain.games.cain.terms import KIT
 from domain.kernel.library import Catalogue
 from domain.kernel.messages import MAX_NAME, Input, Line, Name, Text
 from domain.kernel.refusal import Refused
@@ -17,6 +18,7 @@ Kind: TypeAlias = Literal[
 ]
 
 MOST_NOTES = 12
+KitPoints = Annotated[int, Meta(ge=0, le=KIT)]
 
 _NOUNS: Final = {
     "agenda": ("agenda", "agendas"),
@@ -29,7 +31,13 @@ _NOUNS: Final = {
     "anomaly_power": ("anomaly's power", "anomalies' powers"),
 }
 # The fields that only one kind has.
-_KIND_WITH: Final = {"items": "agenda", "bold_items": "agenda", "scrip": "gear", "anomaly": "anomaly"}
+_KIND_WITH: Final = {
+    "items": "agenda",
+    "bold_items": "agenda",
+    "scrip": "gear",
+    "kit": "gear",
+    "anomaly": "anomaly",
+}
 
 
 class PreparedAnomaly(Input, frozen=True):
@@ -55,6 +63,7 @@ class LibraryEntry(Input, frozen=True):
     items: Annotated[Entries, Meta(description="An agenda's plain items.")] = ()
     bold_items: Annotated[Entries, Meta(description="An agenda's bold items.")] = ()
     scrip: Annotated[Count | None, Meta(description="The price of gear.")] = None
+    kit: Annotated[KitPoints | None, Meta(description="The kit points that bringing gear costs.")] = None
     anomaly: PreparedAnomaly | None = None
 
 

@@ -35,7 +35,7 @@ _NO_PLACE = {
 
 
 def _name(document: Document, most: int, warnings: Warnings) -> str:
-    if not (name := one_line(document.name)):
+    if not (name := one_line(plain(document.name))):
         raise Malformed(
             "invalid-body", f"This {document.type} has no name. Give it one, and export it again."
         )
@@ -126,6 +126,10 @@ def read_character(document: Document, library: Known, warnings: Warnings) -> Ne
     if not powers and (blasphemy := short(one_line(system.blasphemy), MAX_LINE)):
         powers = [LibraryEntry("power", blasphemy)]
     gear = [entry for entry in embedded if entry.kind == "gear"]
+    used = {*abilities, *powers}
+    if idle := [one for one in embedded if one.kind in ("ability", "power") and one not in used]:
+        names = listed(f"“{short(one.name)}”" for one in idle[:MOST_ENTRIES])
+        warnings.append(f"The file holds {names} but does not list them on her sheet, so they were left out.")
     sheet = Sheet(
         _skills(system.skills, warnings), agenda or None, warnings.first(bold, MOST_ENTRIES, "bold items")
     )
@@ -169,7 +173,7 @@ def read_sin(document: Document, library: Known, warnings: Warnings) -> Arrival:
         if len(text) > MAX_LINE:
             notes.append(text)
             warnings.append(f"“{short(text)}” is over {MAX_LINE} characters, so its whole text is a note.")
-        return short(text, MAX_LINE)
+        return short(one_line(text), MAX_LINE)
 
     domains = resolved(system.domains_v2, "anomaly_power", known, warnings, "domains", f"“{short(name)}”")
     powers = [line(": ".join(filter(None, (one.name, one.description)))) for one in domains]

@@ -76,6 +76,7 @@ class Item(Shape):
     abilities: Ids = []
     powers: Ids = []
     is_passive: bool | None = None
+    psyche_burst_cost: bool | None = None
     keywords: list[str | None] | str | None = None
     kit_point: Number = None
     scrip_value: Number = None

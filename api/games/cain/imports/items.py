@@ -11,6 +11,7 @@ from api.games.cain.imports.text import Warnings, one_line, plain
 from domain.campaign.commands import Arrival
 from domain.games.cain.career import MOST_ENTRIES
 from domain.games.cain.library import Kind, LibraryEntry
+from domain.games.cain.terms import KIT
 from domain.games.cain.words import short
 from domain.kernel.messages import MAX_LINE, MAX_NAME, MAX_TEXT
 
@@ -30,6 +31,8 @@ _TYPES: dict[str, tuple[Kind, str | None]] = {
     "domain": ("anomaly_power", None),
     "item": ("gear", None),
 }
+# What Foundry puts in the fields of a new item.
+_UNTOUCHED = {"default", "New Agenda", "New Blasphemy", "Blasphemy Power Name", "Domain Description"}
 
 
 def resolved(
@@ -40,29 +43,37 @@ def resolved(
     return found
 
 
+def _written(html: str | None) -> str:
+    return "" if html in _UNTOUCHED else plain(html)
+
+
 def _description(item: Item) -> str:
     keywords = [item.keywords] if isinstance(item.keywords, str) else item.keywords or []
     marks = ["Passive" if item.is_passive else "", *map(one_line, keywords)]
+    marks += ["Costs a burst"] if item.psyche_burst_cost else []
     marks += [f"{item.kit_point} KP"] if item.kit_point else []
+    marks += [f"{item.quantity} of them"] if (item.quantity or 0) > 1 else []
     texts = (item.ability_description, item.power_description, item.affliction_description)
-    words = dict.fromkeys(map(plain, (*texts, item.domain_description, item.description)))
+    words = dict.fromkeys(map(_written, (*texts, item.domain_description, item.description)))
     return "\n".join(filter(None, (", ".join(filter(None, dict.fromkeys(marks))), *words)))
 
 
 def _entry(document: Document, item: Item, warnings: Warnings) -> LibraryEntry | None:
     kind, named_in = _TYPES[document.type]
-    name = one_line(plain(getattr(item, named_in)) if named_in else "") or one_line(document.name)
+    name = one_line(_written(getattr(item, named_in)) if named_in else "") or one_line(plain(document.name))
     if not name:
         warnings.append(f"An item of the type “{document.type}” has no name, and was left out.")
         return None
     called = f"“{short(name)}”"
-    price = item.scrip_value if kind == "gear" else None
+    price, kit = (item.scrip_value, item.kit_point) if kind == "gear" else (None, None)
     return LibraryEntry(
         kind,
         warnings.cut(name, MAX_NAME if kind == "affliction" else MAX_LINE, f"The name of {called}"),
         warnings.cut(_description(item), MAX_TEXT, f"The description of {called}") or None,
-        short(one_line(item.blasphemy_type or item.body_part_name or item.sin_source), MAX_NAME) or None,
+        short(one_line(_written(item.blasphemy_type) or item.body_part_name or item.sin_source), MAX_NAME)
+        or None,
         scrip=None if price is None else warnings.within(price, 0, 999, f"The price of {called}"),
+        kit=None if kit is None else warnings.within(kit, 0, KIT, f"The kit cost of {called}"),
     )
 
 

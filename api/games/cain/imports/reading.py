@@ -3,7 +3,7 @@
 import json
 from hashlib import sha256
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
 from api.games.cain.imports.actors import read_character, read_sin
 from api.games.cain.imports.foundry import Document, shaped
@@ -25,6 +25,10 @@ _TAKES = (
 )
 
 
+def _refuse_constant(name: str) -> NoReturn:
+    raise Malformed("malformed", f"This file has {name} where a number should be.")
+
+
 def _parsed(file: bytes) -> Any:
     try:
         text = file.decode(json.detect_encoding(file))
@@ -36,7 +40,7 @@ def _parsed(file: bytes) -> Any:
         raise Malformed("malformed", f"This file is not JSON. {_TAKES}")
     require_shallow(text.encode(), "file")
     try:
-        return json.loads(text, parse_float=read_number)
+        return json.loads(text, parse_float=read_number, parse_constant=_refuse_constant)
     except json.JSONDecodeError as error:
         place = f"line {error.lineno}, column {error.colno}"
         raise Malformed(

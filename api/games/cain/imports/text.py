@@ -2,6 +2,7 @@
 
 import re
 from html.parser import HTMLParser
+from unicodedata import normalize
 
 from domain.games.cain.words import short
 from services.admission.lookalikes import is_blank
@@ -10,6 +11,7 @@ _BLOCKS = "address article aside blockquote dd details div dl dt figcaption figu
 _BLOCKS += "header hr li ol p pre section summary table tr ul"
 _INLINE = "a abbr b big body br caption center cite code col colgroup del em font head html i iframe img ins "
 _INLINE += "kbd link mark meta q s script small span strike strong style sub sup tbody td tfoot th thead u"
+_BLOCK_TAGS = frozenset(_BLOCKS.split())
 _TAGS = "|".join(f"{_BLOCKS} {_INLINE}".split())
 # Only whole tags of HTML's own are markup. So `{<CAT> range 0}` and `1 < 2` stay as they are written.
 _NO_MARKUP = re.compile(rf"<(?!/?(?:{_TAGS})(?:\s[^<>]*)?/?>|!--[^<>]*-->)", re.IGNORECASE)
@@ -27,7 +29,7 @@ class _Words(HTMLParser):
         self._hidden = False
 
     def _new_line(self, tag: str) -> None:
-        if tag in _BLOCKS.split() and self.parts[-1] != "- " and not self.parts[-1].endswith("\n"):
+        if tag in _BLOCK_TAGS and self.parts[-1] != "- " and not self.parts[-1].endswith("\n"):
             self.parts.append("\n")
 
     def handle_starttag(self, tag: str, attrs: object) -> None:
@@ -68,7 +70,8 @@ class Warnings(list[str]):
     def cut(self, text: str, most: int, what: str) -> str:
         if len(text) > most:
             self.append(f"{what} has {len(text):,} characters, and was cut to {most:,}.")
-        return short(text, most)
+        # Cut first, since normalising a long run of accents is slow.
+        return short(normalize("NFC", short(text, most)), most)
 
     def first(self, things: list[str], most: int, what: str) -> tuple[str, ...]:
         if len(things) > most:
@@ -87,5 +90,5 @@ class Warnings(list[str]):
         if count:
             self.append(
                 f"The file names {noun} of {owner} only by id ({count} in all). "
-                "They are in neither the file nor the library, and were left out."
+                "They were left out: the world's items must be in the library first."
             )

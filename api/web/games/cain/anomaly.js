@@ -7,6 +7,7 @@ import { buttons, offerButton } from "./forms.js";
 import { adjusted, latest } from "./hunt.js";
 import { badge, lock, secretBadge, secretBand } from "./marks.js";
 import { whole } from "./papers.js";
+import { preparedButton } from "./prepared.js";
 import { PRESENCES, SECRET_KINDS } from "./words.js";
 import { describing, preparing } from "./writing.js";
 
@@ -179,6 +180,7 @@ export function screen(hunt) {
       h(
         "div.row.cain-small",
         writeButton(hunt, "prepare", preparing, true),
+        preparedButton(hunt),
         buttons(hunt, hunt.take("note")),
       ),
     ),

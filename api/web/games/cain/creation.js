@@ -9,6 +9,7 @@ import { optionsOf, same } from "../../lib/schema.js";
 import { session } from "../../lib/session.js";
 import { storage } from "../../lib/storage.js";
 import { editable, following, skillGrid, wordFields } from "./editor.js";
+import { home } from "./library.js";
 import { tabs } from "./marks.js";
 import { lateRoles } from "./own.js";
 import { descriptionsOf, held } from "./papers.js";
@@ -134,6 +135,7 @@ const roster = () => remember("cain roster", { characters: /** @type {Api["Campa
 /** Fetches the roster for someone who could sit down. @param {Table<Api["CainView"]>["view"]} view @param {string} [invite] */
 export async function prepare(view, invite) {
   held().invite = invite;
+  home().campaign = view.campaign;
   const maySit = view.status === "lobby" ? !view.you : lateRoles({ view, invite }).length > 0;
   if (!view.campaign || !maySit || !session.player) return;
   try {
@@ -147,11 +149,11 @@ export async function prepare(view, invite) {
 /** @param {Fields} seat @param {Table} table */
 export function seatFields(seat, { view }) {
   const hers = roster().characters.filter(
-    ({ player, table, career }) =>
+    ({ player, table, career, pending }) =>
       seat.role === "executioner" &&
       player === session.player?.id &&
       career.fate === "alive" &&
-      (view.seeded || !table),
+      (view.seeded || !(table || pending)),
   );
   if (!hers.length) {
     delete seat.character;

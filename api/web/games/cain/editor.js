@@ -7,6 +7,8 @@ import { same } from "../../lib/schema.js";
 import { humane } from "../../lib/words.js";
 import { lines } from "./controls.js";
 import { badge, upTo } from "./marks.js";
+import { picker } from "./picker.js";
+import { agendaPick, boldItemPick, listPick } from "./picks.js";
 import { SKILLS } from "./words.js";
 
 /** @typedef {{name?: string, description?: string}} Entry */
@@ -116,6 +118,7 @@ function entries(written, list) {
           onclick: () => held.push({}),
         }),
       ),
+    held.length < MOST_ENTRIES && picker("cain-sheet", written, listPick(written, list)),
   );
 }
 
@@ -125,7 +128,9 @@ export function wordFields(written) {
   const description = "What drives her. Following it, or one of its bold items, earns XP.";
   return [
     field({ ...LINE, title: "Agenda", description }, bound("agenda")),
+    picker("cain-sheet", written, agendaPick(written)),
     lines({ title: "Bold items" }, bound("bold_items")),
+    picker("cain-sheet", written, boldItemPick(written)),
     Object.keys(DESCRIBED).map((list) => entries(written, list)),
   ];
 }

@@ -10,6 +10,8 @@ import { chips, lines } from "./controls.js";
 import { clocksOf, identity, latest, verb } from "./hunt.js";
 import { LAYOUTS } from "./layouts.js";
 import { lock, secretBand } from "./marks.js";
+import { picker } from "./picker.js";
+import { pickFor } from "./picks.js";
 
 /** @import {Hunt, Offer} from "./hunt.js" */
 /** @typedef {ReturnType<typeof draftOf>} Draft */
@@ -82,10 +84,20 @@ function isSecret({ state }, action, command) {
   return clock ? clock.hidden : command.secret === true || Boolean(action.help?.secret);
 }
 
+/** @param {Draft} draft */
+function fromLibrary({ key, command, edits }) {
+  const pick = pickFor(command);
+  if (!pick) return null;
+  // An advance holds its words in an object of their own.
+  if (command.advance) edits.advance ??= { ...command.advance };
+  return picker(key, edits.advance ?? edits, pick);
+}
+
 /** @param {Hunt} hunt @param {Offer} offer @param {() => void} [sent] Given in a dialog. */
 export function offerForm(hunt, offer, sent) {
   const { action } = offer;
-  const { key, layout, command, names, control, send } = draftOf(hunt, offer);
+  const draft = draftOf(hunt, offer);
+  const { key, layout, command, names, control, send } = draft;
   const folded = (layout.folded?.(action.command) ?? []).filter((name) => names.includes(name));
   const fields = (/** @type {string[]} */ some) =>
     some.length > 0 &&
@@ -101,6 +113,7 @@ export function offerForm(hunt, offer, sent) {
     { key },
     sent && secret && secretBand("Only you will see this"),
     fields(names.filter((name) => !folded.includes(name))),
+    fromLibrary(draft),
     folded.length > 0 && h("details", h("summary", "More options"), fields(folded)),
     warning(action.warning),
     h(

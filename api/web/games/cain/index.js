@@ -7,6 +7,7 @@ import { huntClocks, tags } from "./clocks.js";
 import { creation, reopening } from "./creation.js";
 import { buttons } from "./forms.js";
 import { huntOf, latest } from "./hunt.js";
+import { lookUpButton } from "./library.js";
 import { tabs } from "./marks.js";
 import { correctButton, ownThings } from "./own.js";
 import { descriptionsOf } from "./papers.js";
@@ -82,6 +83,7 @@ function remaining(hunt) {
     "div.row.cain-small",
     { role: "group", "aria-label": "Other moves" },
     buttons(hunt, hunt.unplaced()),
+    hunt.table.view.you && !hunt.table.readOnly && lookUpButton(),
   );
 }
 

@@ -4,6 +4,8 @@ import { h } from "../../lib/dom.js";
 import { field } from "../../lib/fields.js";
 import { draftOf } from "./forms.js";
 import { lock } from "./marks.js";
+import { picker } from "./picker.js";
+import { anomalyPowerPick } from "./picks.js";
 
 /** @import {Hunt} from "./hunt.js" */
 /** @import {Draft} from "./forms.js" */
@@ -70,8 +72,10 @@ export function preparing(hunt, sent) {
     }),
     perTrauma(draft, "answers", offer.action.choices.answers, questions, false),
     draft.control("palace", { description: "Its lair, and the only place where it can die." }),
+    draft.control("powers"),
+    picker(draft.key, draft.edits, anomalyPowerPick(draft.command.powers)),
     draft.names
-      .filter((name) => !["cat", "answers", "palace"].includes(name))
+      .filter((name) => !["cat", "answers", "palace", "powers"].includes(name))
       .map((name) => draft.control(name)),
     h("div", button([lock(), "Save the secrets"], { class: "cain-secret" })),
   );

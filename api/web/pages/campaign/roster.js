@@ -1,5 +1,7 @@
 // The campaign's CAIN executioners.
 import { changeForm, editable, numberFields, skillGrid, wordFields } from "../../games/cain/editor.js";
+import { picker } from "../../games/cain/picker.js";
+import { pickFor } from "../../games/cain/picks.js";
 import { described } from "../../games/cain/sheet.js";
 import { actionButton, actionForm, button, form, offered, unwritten } from "../../lib/actions.js";
 import { dialog } from "../../lib/dialog.js";
@@ -74,13 +76,24 @@ function change(campaign, title, command) {
   });
 }
 
+/** Its form, with what the library has for it. @param {Campaign} campaign @param {Action} action @param {string} key @param {boolean} [primary] */
+function purchase(campaign, action, key, primary) {
+  const pick = pickFor(action.command);
+  return h(
+    "div.stack",
+    pick && picker(key, remember(key, {}), pick),
+    actionForm(campaign, action, { key, sent: dialog.close, primary }),
+  );
+}
+
 /** @param {Campaign} campaign @param {Character} character */
 function advance(campaign, { id, name }) {
   const offer = (/** @type {Action} */ action) =>
-    actionForm(
+    purchase(
       campaign,
       { ...unwritten(action, "text"), label: capital(action.label.replace(`${name}: `, "")) },
-      { key: `${id} ${action.command.kind}`, sent: dialog.close, primary: false },
+      `${id} ${action.command.kind}`,
+      false,
     );
   dialog.open(`An advance for ${name}`, () =>
     h("div.advances", offeredFor(campaign, "buy_advance", "character", id).map(offer)),
@@ -152,6 +165,7 @@ function card(campaign, character) {
         h("small", `${whose} · ${counted(career.hunts_survived ?? 0, "hunt")} survived`),
       ),
       fate !== "alive" && h("span.badge.bad", humane(fate)),
+      character.pending && h("span.badge.bad", "Awaits approval"),
       table && h("a", { href: `#/table/${table}` }, "On a hunt"),
     ),
     career.sheet.agenda && h("p.agenda", career.sheet.agenda),
@@ -162,6 +176,13 @@ function card(campaign, character) {
     sheetOf(career.sheet),
     h(
       "div.row",
+      offers("approve_character").map((action) =>
+        actionButton(campaign, action, {
+          label: "Approve",
+          "aria-label": `Approve ${name}`,
+          class: "primary",
+        }),
+      ),
       offers("buy_advance").length > 0 &&
         button("Buy an advance", { class: "primary", onclick: () => advance(campaign, character) }),
       character.player === view.you?.player.id &&
@@ -171,7 +192,11 @@ function card(campaign, character) {
             change(campaign, `Edit ${name}’s sheet`, { type: "campaign.edit_character", character: id }),
         }),
       offers("buy_gear").map((action) =>
-        actionButton(campaign, unwritten(action, "item"), { class: "quiet" }),
+        button(action.label, {
+          class: "quiet",
+          onclick: () =>
+            dialog.open(action.label, () => purchase(campaign, unwritten(action, "item"), `${id} gear`)),
+        }),
       ),
       view.you &&
         view.you.role !== "member" &&

@@ -8,7 +8,7 @@ import { everything } from "../../lib/paging.js";
 /**
  * @typedef {Omit<Api["CampaignView"], "actions"> & {actions: Action[]}} CampaignView
  * @typedef {Sender & {view: CampaignView, events: Api["CampaignFeedEvent"][], open: Api["TableSummary"][],
- *   ended: Api["TableSummary"][], standings: Api["Standing"][]}} Campaign
+ *   ended: Api["TableSummary"][], standings: Api["Standing"][], refresh: () => Promise<unknown>}} Campaign
  */
 
 const EVENT_PAGE = 1000;
@@ -73,6 +73,7 @@ export async function openCampaign(id, signal, changed) {
     });
   }
 
+  campaign.refresh = () => refresh().catch(refused);
   await refresh();
   const stream = () => ({ path: `${path}/stream`, query: { after: campaign.view.cursor } });
   // Play at a table changes only its line in the list: who sits there, its status and whose turn it is.

@@ -2,6 +2,7 @@
 import { button } from "../../../lib/actions.js";
 import { Problem, request } from "../../../lib/api.js";
 import { h, redraw } from "../../../lib/dom.js";
+import { dropZone } from "../../../lib/drop.js";
 import { loadStyles } from "../../../lib/files.js";
 import { remember } from "../../../lib/memory.js";
 import { ensurePlayer } from "../../../lib/newcomer.js";
@@ -64,48 +65,14 @@ async function openFile(file, taken) {
   }
 }
 
-/** A file may be dropped anywhere on the page, since a near miss would make the browser open it instead. @param {HTMLElement} zone @param {() => void} taken */
-function catchDrops(zone, taken) {
-  const gone = new AbortController();
-  const handle = (/** @type {DragEvent} */ event) => {
-    if (!zone.isConnected) return gone.abort();
-    if (!event.dataTransfer?.types.includes("Files")) return;
-    event.preventDefault();
-    zone.toggleAttribute("data-over", event.type === "dragover");
-    const [file] = event.dataTransfer.files;
-    if (event.type !== "drop" || !file) return;
-    zone.closest("details")?.setAttribute("open", "");
-    zone.scrollIntoView({ block: "center" });
-    openFile(file, taken);
-  };
-  for (const type of /** @type {const} */ (["dragover", "dragleave", "drop"])) {
-    addEventListener(type, handle, { signal: gone.signal });
-  }
-}
-
 /** @param {() => void} taken Called once the file has become her draft, or is being furnished. */
 export function fileField(taken) {
   const { opening, held } = files();
-  const onchange = async (/** @type {Fields} */ { target }) => {
-    const [file] = target.files;
-    // Emptied, or choosing the same file again, once mended, would be no change.
-    target.value = "";
-    if (file) await openFile(file, taken);
-  };
+  const hint =
+    "Or drop one here: a Universal VTT export from your map maker (.dd2vtt, .uvtt or .df2vtt), " +
+    "which Vespers furnishes, or a map that you downloaded.";
   return [
-    h(
-      "div.notr-drop",
-      { mounted: (/** @type {HTMLElement} */ zone) => catchDrops(zone, taken) },
-      // No `accept`: phones grey out files whose endings they do not know.
-      h("input.unseen", { id: "notr-map", type: "file", "aria-describedby": "notr-map-hint", onchange }),
-      h("label.button", { for: "notr-map" }, "Choose a map file"),
-      h(
-        "p.hint",
-        { id: "notr-map-hint" },
-        "Or drop one here: a Universal VTT export from your map maker (.dd2vtt, .uvtt or .df2vtt), ",
-        "which Vespers furnishes, or a map that you downloaded.",
-      ),
-    ),
+    dropZone({ id: "notr-map", label: "Choose a map file", hint }, ([file]) => openFile(file, taken)),
     opening && h("p.callout", { role: "status" }, `Opening ${opening.name}…`),
     trouble().text &&
       h(
