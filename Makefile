@@ -14,10 +14,10 @@ unexport PYTHONDONTWRITEBYTECODE
 up: $(INSTALLED)
 	@exec $(BIN)/vespers up $(ARGS)
 
-test: $(INSTALLED) $(if $(HAS_NPM),$(NODE_TOOLS))
+test: install
 	$(BIN)/pytest -n 2 --dist worksteal -m "not long" $(ARGS)
 
-test-all: $(INSTALLED) $(if $(HAS_NPM),$(NODE_TOOLS))
+test-all: install
 	$(BIN)/pytest -n 2 --dist worksteal $(ARGS)
 
 lint: $(INSTALLED) lint-web
@@ -51,7 +51,7 @@ openapi: $(INSTALLED)
 constraints: $(INSTALLED)
 	$(BIN)/python -m pip freeze --exclude-editable > constraints.txt
 
-install: $(INSTALLED)
+install: $(INSTALLED) $(if $(HAS_NPM),$(NODE_TOOLS))
 
 $(INSTALLED): pyproject.toml constraints.txt
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Vespers needs Python 3.11 or later: try make PYTHON=python3.11")'

@@ -9,6 +9,10 @@ from tests.support.browser import browser, chromium, running_browser  # noqa: F4
 from tests.support.servers import Databases, Deployment
 
 
+def pytest_configure(config):
+    config.addinivalue_line("markers", "full_chromium: this file needs what the headless shell lacks")
+
+
 @pytest.fixture(scope="session")
 def databases(tmp_path_factory):
     """The session's Postgres. A test that stops Postgres makes its own `Databases` instead."""

@@ -6,6 +6,8 @@ import shutil
 import pytest
 from playwright.sync_api import sync_playwright
 
+# It has no windows, tabs or menus to draw, so it costs less.
+_SHELL = "chromium-headless-shell"
 _NAMES = ("chromium", "chromium-browser", "google-chrome")
 _DISABLED_FEATURES = [
     # Each window would draw its address bar's pop-ups as web pages, which costs more than most tests do.
@@ -44,10 +46,11 @@ def unavailable(reason):
     pytest.skip(reason)
 
 
-@pytest.fixture(scope="session")
-def chromium():
+@pytest.fixture(scope="module")
+def chromium(request):
     chosen = os.environ.get("VESPERS_CHROMIUM")
-    found = next(filter(None, map(shutil.which, [chosen] if chosen else _NAMES)), None)
+    names = _NAMES if request.node.get_closest_marker("full_chromium") else (_SHELL, *_NAMES)
+    found = next(filter(None, map(shutil.which, [chosen] if chosen else names)), None)
     return found or unavailable("Browser tests need Chromium: put it on PATH or set VESPERS_CHROMIUM.")
 
 
