@@ -3,11 +3,10 @@
 import json
 
 import pytest
-from click.testing import CliRunner
 
-from api.cli import main
 from tests.support.campaigns import EXECUTION, Member
 from tests.support.client import Client, ok, problem, seated_table
+from tests.support.records import verify_exit_code
 
 SKILLS = {"force": 3, "covert": 2, "authority": 0, "connection": 0}
 BRINE = "The tide obeys. " * 250
@@ -31,8 +30,7 @@ def started(owner, player, character, **settings):
 
 
 def exit_code(player, table, tmp_path):
-    (tmp_path / "record.json").write_text(json.dumps(ok(player.get(f"/v1/tables/{table['id']}/record"))))
-    return CliRunner().invoke(main, ["verify", str(tmp_path / "record.json")]).exit_code
+    return verify_exit_code(ok(player.get(f"/v1/tables/{table['id']}/record")), tmp_path)
 
 
 def test_a_latecomer_a_death_and_a_withdrawal_leave_the_roster_right(club, tmp_path):

@@ -4,6 +4,9 @@ import json
 from collections import deque
 from functools import cache
 
+from click.testing import CliRunner
+
+from api.cli import main
 from domain.audit.canonical import canonical
 from domain.audit.reading import read_feed, read_receipts, read_record
 from domain.audit.verify import verify
@@ -75,3 +78,9 @@ def checked(file, *feeds, keys=(), receipts=None):
 
 def not_passed(checks):
     return {name: (check.status, check.event) for name, check in checks.items() if check.status != "passed"}
+
+
+def verify_exit_code(record, folder):
+    """That of `vespers verify`."""
+    (folder / "record.json").write_text(json.dumps(record))
+    return CliRunner().invoke(main, ["verify", str(folder / "record.json")]).exit_code
