@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from domain.kernel.refusal import Forbidden, Refused
-from infra.postgres import accounts, players, sign_in_codes, webhooks
+from infra.postgres import accounts, channels, players, sign_in_codes, webhooks
 from infra.postgres.accounts import AccountRow
 from infra.postgres.database import Connection
 from infra.postgres.players import Grant
@@ -107,6 +107,7 @@ async def replace_password(
     await players.delete_other_tokens(connection, kept)
     await sign_in_codes.cancel_all(connection, kept.player)
     await webhooks.stop_all(connection, kept.player, PASSWORD_CHANGED)
+    await channels.stop_foreign(connection, kept.player)
 
 
 async def change_password(app: App, grant: Grant, address: str, current: str, new: str) -> None:

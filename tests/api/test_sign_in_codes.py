@@ -148,6 +148,24 @@ def test_a_recovery_needs_no_login_and_ends_all_that_a_thief_made(server):
     assert sign_in(server.url, login, f"password {winner}").id == ada.id
 
 
+def test_a_new_password_stops_the_channels_that_other_sessions_added(server):
+    url = server.url
+    ada = Client.register(url)
+    login, _ = login_and_code(ada)
+    for label, session in {"hers": ada, "stolen": sign_in(url, login)}.items():
+        channel = {"kind": "webhook", "url": f"https://receiver.invalid/{label}", "label": label}
+        ok(session.post("/v1/me/channels", channel))
+
+    def active(player):
+        return [c["label"] for c in ok(player.get("/v1/me/channels"))["items"] if c["status"] == "active"]
+
+    assert sorted(active(ada)) == ["hers", "stolen"]
+    done(ada.post("/v1/me/password", {"current_password": PASSWORD, "password": NEW_PASSWORD}))
+    assert active(ada) == ["hers"]
+    code = ok(ada.post("/v1/me/recovery-code", {"password": NEW_PASSWORD}))["recovery_code"]
+    assert active(signed_in(url, recover(url, code))) == []
+
+
 @pytest.mark.parametrize("kind", ["device", "recovery"])
 def test_only_whoever_lost_the_reply_can_ask_again(server, kind):
     ada = Client.register(server.url)

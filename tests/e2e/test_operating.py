@@ -5,6 +5,7 @@ import stat
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
+from tests.support.accounts import PASSWORD, preview, recover
 from tests.support.client import Client, moves, ok, play_out, problem, seated_table
 from tests.support.servers import clean_env, eventually, vespers
 
@@ -50,6 +51,8 @@ def test_a_restored_backup_plays_on_and_signs_with_the_same_key(deploy, tmp_path
     table, players = seated_table(original.url)
     players[0].send(table, "table.say", text="Tabs\tand\nlines \\N ☾", to=2)
     rolled = players[0].send(table, moves(table)[0], key="roll")
+    code = ok(host.post("/v1/me/login", {"login": "ada", "password": PASSWORD}))["recovery_code"]
+    link = ok(host.post("/v1/me/device-link"))
     assert original.run("backup", file).returncode == 0
     assert stat.S_IMODE(file.stat().st_mode) == 0o600
     assert "already has players" in original.run("restore", file).stderr
@@ -63,6 +66,7 @@ def test_a_restored_backup_plays_on_and_signs_with_the_same_key(deploy, tmp_path
     assert copy.run("restore", file).returncode == 0
     url = copy.add_api().url
     assert ok(host.at(url).get(f"/v1/tables/{ended['id']}/record")) == record
+    assert ok(preview(url, link["code"]))["player"] == ok(recover(url, code))["id"] == host.id
     assert players[1].at(url).events(table) == players[1].events(table)
     assert players[0].at(url).send(table, moves(table)[0], key="roll") == rolled
     assert play_out(table, [player.at(url) for player in players])["status"] == "finished"

@@ -133,7 +133,7 @@ def test_a_reset_link_survives_a_lost_reply_and_signs_the_last_player_out(server
     visitor.page.reload()
     with visitor.failing_requests():
         choose_a_login()
-        lost_code = shown_code(visitor)
+        first_code = shown_code(visitor)
     problem(bea.get("/v1/me"), 401)
     problem(ada.get("/v1/me"), 401)
 
@@ -141,5 +141,24 @@ def test_a_reset_link_survives_a_lost_reply_and_signs_the_last_player_out(server
     visitor.click("Make a new code")
     visitor.fill("Your password", NEW_PASSWORD)
     visitor.click("Make the code")
-    assert ok(preview(server.url, shown_code(visitor)))["player"] == ada.id
-    problem(preview(server.url, lost_code), 403, "cancelled-code")
+    code = shown_code(visitor)
+    visitor.confirm("I have kept it")
+    problem(preview(server.url, first_code), 403, "cancelled-code")
+
+    # Still signed in, so this browser's own session ends under the page.
+    visitor.follow("Forgot your password?")
+    visitor.fill("Code", code)
+    visitor.click("Continue")
+    visitor.fill("New password", PASSWORD)
+
+    def reply_after_the_session_is_lost(route):
+        reply = route.fetch()
+        visitor.page.evaluate("import('./web/lib/api.js').then(api => api.get('/v1/me')).catch(() => {})")
+        route.fulfill(response=reply)
+
+    visitor.page.route("**/v1/recoveries", reply_after_the_session_is_lost)
+    with visitor.failing_requests():
+        visitor.click("Set the password")
+        assert ok(preview(server.url, shown_code(visitor)))["player"] == ada.id
+    visitor.follow("I have kept it")
+    visitor.sees("Good evening, Ada")

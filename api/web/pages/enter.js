@@ -122,7 +122,7 @@ function openRecovery(offer) {
   return () =>
     sheet(
       ["A new password for ", h("bdi", name)],
-      "Your seats and characters stay. Your other devices and programs are signed out, and your webhooks stop until you resume them.",
+      "Your seats and characters stay. Your other devices and programs are signed out, and your notices and webhooks stop until you resume them.",
       entry(
         kind === "reset"
           ? loginField(

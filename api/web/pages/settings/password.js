@@ -69,7 +69,7 @@ export function changePassword(account) {
   };
   return section(
     "Password",
-    "Changing it signs out your other browsers, revokes every token and pairing, replaces your recovery code, and stops your webhooks until you resume them.",
+    "Changing it signs out your other browsers, revokes every token and pairing, replaces your recovery code, and stops your webhooks, and notices set up elsewhere, until you resume them.",
     form(
       () => act(submit),
       { key: "password" },
@@ -78,7 +78,7 @@ export function changePassword(account) {
         passwordField(draft, "current_password", "Current password", "current"),
         newPasswordField(draft),
       ),
-      h("div", button("Change the password")),
+      h("div.spread", button("Change the password"), h("a", { href: "#/enter" }, "Forgot your password?")),
     ),
   );
 }
