@@ -45,7 +45,7 @@ class _SilentGame:
     def _nothing(self, *arguments: object) -> None:
         pass
 
-    seat = unseat = rejoin = start = close = play_default = amend = _nothing
+    seat = unseat = rejoin = start = close = play_default = amend = hear = _nothing
 
 
 class ClosedRerun(Rerun):

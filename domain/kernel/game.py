@@ -169,6 +169,9 @@ class Game(ABC, Generic[S, V, Options]):
     def decide(self, play: Play[S], seat: int, command: Command) -> None:
         """Emits events, or raises `Refused`: only for what that seat can see, and never after rolling."""
 
+    def hear(self, play: Play[S], seat: int) -> None:
+        """An awaited seat has said something to the whole table, which may be all that was asked of it."""
+
     @abstractmethod
     def evolve(self, state: S, event: Event, now: int) -> S:
         """Applies an event unquestioned, so that old games still load after the rules change."""

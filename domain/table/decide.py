@@ -186,3 +186,9 @@ def _say(decision: Decision, player: str, command: c.Say) -> None:
     decision.emit(
         Said(seat, command.text, command.to), PUBLIC if command.to is None else only(seat, command.to)
     )
+    # Who is awaited is public, so a whisper must not change it.
+    if command.to is None and table.roster.status == "playing" and seat in table.game.awaited(table.state):
+        said = len(decision.facts)
+        decision.play(table.game.hear, seat, cause=SEQUEL)
+        if len(decision.facts) > said:
+            timing.note_activity(decision)

@@ -277,6 +277,7 @@ def gist(command):
 # A hunt in which every command comes to be offered: seat, command, fields and the dice that fall.
 EVENTFUL = [
     (1, "scene", {}),
+    (1, "spotlight", {"seats": [2]}),
     (1, "set_tag", {"name": "Fog", "length": 4, "hidden": True, "every_seconds": 60}),
     (1, "timer", {"tag": "hidden-1", "do": "pause"}),
     (1, "impose", {"seat": 2, "kind": "hook", "name": "Debt", "reason": "Why not"}),

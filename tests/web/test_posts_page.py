@@ -1,4 +1,4 @@
-"""Play by post: paragraphs, and a campaign's pings."""
+"""Play by post: paragraphs, the spotlight, and a campaign's pings."""
 
 import pytest
 from playwright.sync_api import expect
@@ -36,3 +36,25 @@ def test_a_campaigns_webhook_is_given_members_to_ping(server, visit):
     visitor.click("Add the webhook")
     [hook] = ok(owner.get("/v1/webhooks"))["items"]
     assert hook["member_mentions"] == [{"player": owner.id, "user": "123456789012345678"}]
+
+
+@pytest.mark.long
+def test_the_admin_hands_the_scene_over_and_gets_it_back(server, visit):
+    table, players = seated_table(server.url, ["admin", "executioner", "executioner"], "cain")
+    admin, wren = (visit(f"#/table/{table['id']}", player=player) for player in players[:2])
+    admin.click("Spotlight: Everyone")
+    admin.fill("What you ask", "The door is ajar. What do you do?")
+    admin.check("cain-spotlight-form")
+    admin.confirm("Hand over the scene")
+    admin.sees("The spotlight is on Wren and Marlow")
+    admin.check("cain-spotlight-admin")
+    wren.sees("The spotlight is on you and Marlow")
+    wren.fill("Your answer", "I push it open.")
+    wren.check("cain-spotlight-player")
+    wren.click("Say it")
+    admin.sees("The spotlight is on Marlow")
+    admin.click("Take the scene back")
+    expect(wren.page.get_by_role("region", name="The spotlight")).to_have_count(0)
+    admin.click("Spotlight: Marlow")
+    admin.confirm("Hand over the scene")
+    assert [seat["name"] for seat in players[0].view(table)["seats"] if seat["awaited"]] == ["Marlow"]

@@ -195,6 +195,13 @@ class EndHunt(Command, frozen=True, tag="cain.end_hunt"):
     bold: Bold = ()
 
 
+class GiveSpotlight(Command, frozen=True, tag="cain.spotlight"):
+    """Hand the scene to some executioners until each speaks or acts. With none, take it back."""
+
+    seats: Annotated[Seats, about("Who")]
+    text: Annotated[Line | None, about("What you ask")] = None
+
+
 class MoveOn(Command, frozen=True, tag="cain.move_on"):
     """Stop waiting for an executioner, as if her time had run out."""
 

@@ -12,7 +12,7 @@ from domain.games.cain.events.secrets import Revealed
 from domain.games.cain.offers import admin, executioner
 from domain.games.cain.offers.forms import Help
 from domain.games.cain.roster import Executioners
-from domain.games.cain.rules import attendance, clocks, scenes, secrets, waiting
+from domain.games.cain.rules import attendance, clocks, scenes, secrets, spotlight, waiting
 from domain.games.cain.rules.decide import COMMANDS, amend, ask, decide
 from domain.games.cain.state import State
 from domain.games.cain.terms import ADMIN, EXECUTIONER, MOST_EXECUTIONERS
@@ -67,6 +67,7 @@ class Cain(Game[State, View, Options]):
     amend = staticmethod(amend)
     start = staticmethod(scenes.start)
     decide = staticmethod(decide)
+    hear = staticmethod(spotlight.leave)
     ask = staticmethod(ask)
     awaited = staticmethod(waiting.awaited)
     deadlines = staticmethod(waiting.deadlines)

@@ -198,6 +198,13 @@ class Trauma(Struct, frozen=True):
     told: Annotated[bool, Meta(description="The anomaly has heard it, and so can be spared.")] = False
 
 
+class Spotlight(Struct, frozen=True):
+    """The scene is with these executioners, who have yet to speak or act. `text` is what the Admin asked."""
+
+    seats: tuple[int, ...]
+    text: str | None
+
+
 class Scene(Struct, frozen=True):
     """The scene being played. `round` is 0 outside a conflict."""
 

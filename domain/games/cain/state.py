@@ -16,6 +16,7 @@ from domain.games.cain.pieces import (
     Pledge,
     Result,
     Scene,
+    Spotlight,
     Threat,
     Trauma,
     career_fields,
@@ -140,6 +141,7 @@ class State(Struct, frozen=True, dict=True):
     # The last session's, of those whom it paid XP for injuries alone.
     paid_injuries: dict[int, int] = {}
     door_open: bool = False
+    spotlight: Spotlight | None = None
     # Those who joined between sessions and have yet to take part in one.
     newcomers: tuple[int, ...] = ()
     # By their last seats, those who left, since any of them may come back.
@@ -251,6 +253,8 @@ class State(Struct, frozen=True, dict=True):
             waits += [Wait("turn", seat, f"roll:{seat}") for seat in idle]
         elif any(one.wants_rest for one in living):
             waits += [Wait("rest", one.seat, "rest") for one in living if not (one.wants_rest or one.out)]
+        if self.spotlight:
+            waits += [Wait("spotlight", seat, "spotlight") for seat in self.spotlight.seats]
         if self.tension_moves and not self.ending:
             waits.append(Wait("tension_move", self.admin, "tension"))
         return waits
@@ -288,6 +292,11 @@ class State(Struct, frozen=True, dict=True):
 
     def with_secrets(self, **changes: Any) -> "State":
         return replace(self, secrets=replace(self.secrets, **changes))
+
+    def unlit(self, seat: int) -> "State":
+        lit = self.spotlight
+        others = tuple(other for other in lit.seats if other != seat) if lit else ()
+        return replace(self, spotlight=replace(lit, seats=others) if lit and others else None)
 
     def waiting(self, now: int, *keys: str) -> "State":
         return replace(self, since=self.since | dict.fromkeys(keys, now))

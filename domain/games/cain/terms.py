@@ -21,7 +21,17 @@ Presence: TypeAlias = Literal["at_large", "confronted", "retreated", "defeated"]
 SecretKind: TypeAlias = Literal["cat", "answer", "palace", "power", "point", "note", "roll", "tag"]
 Cause: TypeAlias = Literal["roll", "admin", "timer", "scene", "risk", "tension", "rest", "trauma", "cost"]
 Question: TypeAlias = Literal[
-    "death", "overflow", "recover", "join", "judge", "roll", "consequences", "rest", "turn", "tension_move"
+    "death",
+    "overflow",
+    "recover",
+    "join",
+    "judge",
+    "roll",
+    "consequences",
+    "rest",
+    "turn",
+    "tension_move",
+    "spotlight",
 ]
 ConsequenceKind: TypeAlias = Literal[
     "attention",

@@ -16,6 +16,7 @@ from domain.games.cain.pieces import (
     Pool,
     Result,
     Scene,
+    Spotlight,
     Threat,
     Trauma,
 )
@@ -140,6 +141,7 @@ class View(Struct, frozen=True):
     door_open: Annotated[bool, Meta(description="The next newcomer may take a seat.")]
     fallen: Annotated[tuple[str, ...], Meta(description="The dead whose seats have been given up.")]
     untried: Annotated[bool, Meta(description="This seat has declared no roll, so its skills may change.")]
+    spotlight: Spotlight | None
 
 
 def _clock(state: State, clock: Clock, tag: str, name: str, length: int | None, slashes: int) -> ClockView:
@@ -242,4 +244,5 @@ def view(state: State, seat: int, clock: Clock) -> View:
         state.door_open,
         state.fallen,
         is_untried(state, seat),
+        state.spotlight,
     )

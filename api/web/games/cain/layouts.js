@@ -95,6 +95,7 @@ export const LAYOUTS = {
       return { value: (track === "hook" ? held?.slashes : sheet?.[track]) ?? 0 };
     },
   },
+  spotlight: { submit: "Hand over the scene" },
   scene: { submit: "Begin the scene" },
   reveal: { schemas: { to: { description: "Tick nobody to reveal it to the whole table." } } },
   slash: { submit: "Slash it" },

@@ -4,6 +4,7 @@ import { humane, listed } from "../../lib/words.js";
 import { buttons, offerButton, offerForm } from "./forms.js";
 import { adjusted, verb } from "./hunt.js";
 import { secretBand } from "./marks.js";
+import { spotlight, spotlightButtons } from "./spotlight.js";
 
 /** @import {Hunt, Offer} from "./hunt.js" */
 
@@ -42,6 +43,7 @@ export function prompts(hunt) {
       hunt.take("recover"),
     ),
     resting && question(hunt, "Stop to rest?", `A rest is asked for by ${resting}.`, hunt.take("rest")),
+    spotlight(hunt),
     question(hunt, "An advance", "You have the XP for one.", hunt.take("advance")),
     question(
       hunt,
@@ -87,6 +89,7 @@ export function desk(hunt) {
   });
   const lines = [
     line("Next scene", [...scenes, ...buttons(hunt, hunt.take("end_session"), { class: "quiet" })]),
+    line("Spotlight", spotlightButtons(hunt)),
     line("Chance", buttons(hunt, hunt.take("fate", "d3"))),
     line(
       "Table",

@@ -52,6 +52,7 @@ export const WAITS = {
   rest: "Asked to rest",
   turn: "Still to act",
   tension_move: "Deciding",
+  spotlight: "In the spotlight",
 };
 
 /** @type {Record<string, string>} */

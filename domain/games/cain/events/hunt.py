@@ -21,7 +21,7 @@ ENDING_WORDS = {
 
 
 def _cleared(state: State) -> State:
-    return replace(state.with_sheets(wants_rest=False), attempts=(), results=())
+    return replace(state.with_sheets(wants_rest=False), attempts=(), results=(), spotlight=None)
 
 
 class AdminSeated(HuntEvent, frozen=True, tag="cain.admin_seated"):

@@ -261,6 +261,8 @@ def _living_table(view: View, secrets: SecretsView, everyone: Labels, living: La
     out = tuple([(one.seat, one.name) for one in view.executioners if one.out and one.fate == "alive"])
     if undecided := [one.seat for one in view.executioners if one.dying or one.overflowing]:
         living = tuple(one for one in living if one[0] not in undecided)
+    fled = [one.seat for one in view.executioners if one.fled] if view.fighting else ()
+    able = tuple(one for one in living if one[0] not in fled) if fled else living
     names = [(tag.id, tag.name) for tag in view.tags]
     names += [
         (item.id, item.text)
@@ -272,7 +274,14 @@ def _living_table(view: View, secrets: SecretsView, everyone: Labels, living: La
         _correct_name(view.scene.title or view.scene.kind.capitalize(), tuple(names)),
         *_attendance(living, out),
         _DOOR[view.door_open],
+        *(_spotlight(able, view.spotlight is not None) if view.in_session else ()),
     ]
+
+
+@remembered
+def _spotlight(able: Labels, lit: bool) -> list[Action]:
+    given = [form("Give the spotlight", a.GiveSpotlight((able[0][0],)), "hunt", seats=able)] if able else []
+    return given + [form("Take the scene back", a.GiveSpotlight(()), "hunt", "seats text")] * lit
 
 
 @remembered

@@ -7,7 +7,7 @@ from domain.games.cain.events import attendance as e
 from domain.games.cain.events.hunt import Withdrawn
 from domain.games.cain.events.rolls import BackedOut
 from domain.games.cain.events.secrets import Shredded
-from domain.games.cain.rules import checks, declaring, scenes, waiting
+from domain.games.cain.rules import checks, declaring, scenes, spotlight, waiting
 from domain.games.cain.rules.checks import Hunt
 from domain.games.cain.state import State
 from domain.kernel.audience import PUBLIC, only
@@ -42,6 +42,7 @@ def _step_aside(play: Hunt, seat: int) -> None:
     if play.state.attempt_with(seat):
         declaring.back_out(play, seat, c.BackOut())
     scenes.finish_resting(play, seat)
+    spotlight.leave(play, seat)
 
 
 def unseat(play: Hunt, seat: int) -> None:

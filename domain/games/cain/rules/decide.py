@@ -20,6 +20,7 @@ from domain.games.cain.rules import (
     scenes,
     secrets,
     sheets,
+    spotlight,
     waiting,
 )
 from domain.games.cain.rules.checks import Hunt
@@ -99,12 +100,15 @@ _LATER_ADMINS: Rules = {
     a.CorrectSheet: sheets.correct,
     a.CorrectName: corrections.correct_name,
     a.OpenDoor: attendance.open_door,
+    a.GiveSpotlight: spotlight.give,
     c.SitOut: attendance.sit_out,
 }
 
 COMMANDS = tuple(_EXECUTIONERS | _ADMINS | _LATER_EXECUTIONERS | _LATER_ADMINS)
 
 _AFTER_THE_CALL = (c.FaceDeath, c.FaceOverflow, a.MoveOn, a.Note, c.EditSheet)
+# These are no answer to the spotlight.
+_BOOKKEEPING = (a.Note, c.SetSheet, c.EditSheet, c.BuyGear)
 
 
 def decide(play: Hunt, seat: int, command: Command) -> None:
@@ -123,6 +127,8 @@ def decide(play: Hunt, seat: int, command: Command) -> None:
     if play.state.ending and not isinstance(command, _AFTER_THE_CALL):
         raise Refused("hunt-called", "The hunt is over but for a death or an overflow to be faced.")
     rule(play, seat, command)
+    if play.state.spotlight and not isinstance(command, _BOOKKEEPING):
+        spotlight.leave(play, seat)
     waiting.carry_on(play)
 
 

@@ -6,7 +6,7 @@ from domain.games.cain import admin_commands as a
 from domain.games.cain import commands as c
 from domain.games.cain.events.aftermath import TurnSpent
 from domain.games.cain.events.hunt import TimedOut
-from domain.games.cain.rules import clocks, conflict, consequences, declaring, harm, scenes
+from domain.games.cain.rules import clocks, conflict, consequences, declaring, harm, scenes, spotlight
 from domain.games.cain.rules.checks import Hunt
 from domain.games.cain.state import State, Wait
 from domain.kernel.audience import PUBLIC
@@ -84,12 +84,16 @@ def _default(play: Hunt, wait: Wait, by: int | None) -> None:
             scenes.rest(play, seat, c.Rest(agree=False))
         case "turn":
             play.emit(TurnSpent(seat, None), PUBLIC)
+        case "spotlight":
+            spotlight.leave(play, seat)
         case "tension_move":
             clocks.tension_move(play, seat, a.TensionMove())
 
 
 def carry_on(play: Hunt) -> None:
     """Whatever was waiting only for the last answer."""
+    if play.state.spotlight:
+        spotlight.leave_the_fallen(play)
     scenes.rest_if_agreed(play)
     conflict.turn_round(play)
     scenes.pay_if_decided(play)
