@@ -29,10 +29,17 @@ _DOCS_POLICY = (
     "default-src 'self'; img-src 'self' data:; style-src 'self' 'unsafe-inline'; frame-ancestors 'none'"
 )
 _ROOT = Path(__file__).parent.parent / "web"
-_MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
+_MEDIA_TYPES = {
+    ".js": "text/javascript",
+    ".css": "text/css",
+    ".svg": "image/svg+xml",
+    ".png": "image/png",
+    ".webmanifest": "application/manifest+json",
+}
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' blob:; connect-src 'self'; "
-    "base-uri {base}; form-action 'none'; frame-ancestors {framers}; require-trusted-types-for 'script'"
+    "manifest-src 'self'; base-uri {base}; form-action 'none'; frame-ancestors {framers}; "
+    "require-trusted-types-for 'script'"
 )
 _SITE_POLICY = _POLICY.format(base="'none'", framers="'none'")
 _EMBEDDED = {
@@ -74,6 +81,12 @@ def embed_page(request: Request) -> Response[Any]:
         page = page.replace(site, embedded)
     framers = " ".join(request.scope["services"].settings.framers) or "'none'"
     return _reply(request, page.encode(), "text/html", _POLICY.format(base="'self'", framers=framers))
+
+
+@get("/service-worker.js", sync_to_thread=True, **_PAGE)
+def service_worker(request: Request) -> Response[bytes]:
+    """Beside the front page, since a worker serves only the pages in its own folder and below."""
+    return _reply(request, (_ROOT / "service-worker.js").read_bytes(), "text/javascript")
 
 
 @get("/web/{name:path}", sync_to_thread=True, **_PAGE)

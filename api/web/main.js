@@ -1,6 +1,7 @@
 // The site around every page, and the router: `#/word/…` opens pages/word.js.
 import { watchAwaited } from "./lib/awaited.js";
 import { h, mount } from "./lib/dom.js";
+import { followNotifications, settlePush } from "./lib/push.js";
 import { onSessionLost, session } from "./lib/session.js";
 import { openPage, show, stage } from "./lib/stage.js";
 
@@ -12,7 +13,16 @@ const LINKS = [
 ];
 
 let word = "lobby";
-const notePlayer = watchAwaited();
+let token = session.player?.token;
+const watchAfresh = watchAwaited();
+
+/** Every way of signing in or out draws the page, so this sees them all. */
+function notePlayer() {
+  if (token === session.player?.token) return;
+  token = session.player?.token;
+  watchAfresh();
+  settlePush();
+}
 
 function route() {
   const [path, query] = location.hash.replace(/^#\/?/, "").split("?");
@@ -49,4 +59,6 @@ function site() {
 mount(/** @type {HTMLElement} */ (document.getElementById("app")), site);
 addEventListener("hashchange", route);
 onSessionLost(route);
+followNotifications();
+settlePush();
 route();

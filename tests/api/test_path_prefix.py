@@ -9,8 +9,13 @@ import pytest
 from infra.embedded.address import Address
 from tests.support.browser import unavailable
 from tests.support.client import Client, ok, seated_table
+from tests.support.receiver import ALLOW_LOOPBACK, Receiver
 from tests.support.servers import eventually
 from tests.vtt.hosting import Guest
+from tests.web.pushing import Subscriber
+from tests.web.visitor import Visitor
+
+pytestmark = pytest.mark.full_chromium
 
 
 @pytest.fixture
@@ -20,7 +25,7 @@ def prefixed(deploy, tmp_path):
     )
     address = Address.vacant()
     url = f"{address.url}/games"
-    server = deploy(workers=0, env={"VESPERS_PUBLIC_URL": f"{url}/"})
+    server = deploy(workers=0, env={"VESPERS_PUBLIC_URL": f"{url}/"} | ALLOW_LOOPBACK)
     folders = " ".join(
         f"{use}_temp_path {use};" for use in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
     )
@@ -60,3 +65,16 @@ def test_embed_pairs_and_plays_at_the_address_that_owlbear_is_given(prefixed, br
     assert any(event["rolls"] for event in ada.events(table))
     link = guest.page.get_by_role("link", name="Open in Vespers").evaluate("link => link.href")
     assert (link, guest.errors) == (f"{prefixed}/#/table/{table['id']}", [])
+
+
+@pytest.mark.long
+def test_the_app_installs_and_takes_pushes_within_the_prefix(prefixed, browser):
+    ada = Client.register(prefixed)
+    phone = Subscriber(Visitor(browser, prefixed, ada).go("#/"))
+    manifest = phone.installed_as()
+    assert manifest["startUrl"] == manifest["scope"] == f"{prefixed}/"
+    with Receiver() as receiver:
+        phone.turn_on(receiver.url)
+    phone.deliver('{"title": "Your turn"}')
+    assert phone.until(phone.shown)[0]["title"] == "Your turn"
+    assert (phone.worker.url, phone.visitor.errors) == (f"{prefixed}/service-worker.js", [])

@@ -33,7 +33,7 @@ export async function loadOpenTables() {
   return tables;
 }
 
-/** Starts the watch, for as long as the tab lives. Returns a function to call when the player may have changed. */
+/** Starts the watch, for as long as the tab lives. Returns a function to call when the player changes. */
 export function watchAwaited() {
   const load = serially(async () => {
     await sleep(Math.max(0, askedAt + REST_MS - Date.now()));
@@ -72,10 +72,7 @@ export function watchAwaited() {
   document.addEventListener("freeze", resign);
   addEventListener("pagehide", resign);
 
-  let player = session.player?.id;
   return () => {
-    if (player === session.player?.id) return;
-    player = session.player?.id;
     showAwaiting([]);
     listenAfresh();
   };

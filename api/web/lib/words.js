@@ -40,6 +40,9 @@ export const STATUS = {
   abandoned: "Abandoned",
 };
 
+/** Of a webhook or a channel. @type {Record<string, string>} */
+export const DELIVERY_STATUS = { active: "Working", failing: "Failing", disabled: "Stopped" };
+
 const UNITS = Object.entries({ year: 31_536_000, week: 604_800, day: 86_400, hour: 3600, minute: 60 });
 
 /** In the largest unit that fits exactly, as in "90 minutes". @param {number} seconds */

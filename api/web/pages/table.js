@@ -13,6 +13,7 @@ import { seatList, statusBar } from "../table/seats.js";
 import { rematch } from "../table/sitting.js";
 import { openTable } from "../table/store.js";
 import { story } from "../table/story.js";
+import { noticesHint } from "../table/turn-notices.js";
 
 /** @param {Page} page */
 export async function open({ args, query, signal, title }) {
@@ -62,7 +63,13 @@ export async function open({ args, query, signal, title }) {
           joining(table, info, game, sit),
           waiting ? [gathering(table, info), game.lobby(table)] : game.render(table),
         ),
-        h("div.table-side", !waiting && seatList(view), story(table, raisedPane()), evidenceHint(witness)),
+        h(
+          "div.table-side",
+          !waiting && seatList(view),
+          story(table, raisedPane()),
+          noticesHint(view),
+          evidenceHint(witness),
+        ),
       ),
       dock(table),
     );

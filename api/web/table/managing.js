@@ -1,15 +1,14 @@
 // Votes, pauses, passing a seat and leaving.
 import { actionButton, offered } from "../lib/actions.js";
 import { address } from "../lib/api.js";
-import { chimeChoice } from "../lib/chime.js";
 import { countdown } from "../lib/clock.js";
 import { h } from "../lib/dom.js";
-import { embedding } from "../lib/embedding.js";
 import { onlyWatching, session } from "../lib/session.js";
 import { listed } from "../lib/words.js";
 import { reassigning } from "./absence.js";
 import { inviteLink } from "./gathering.js";
 import { noticePeriod, terms } from "./terms.js";
+import { noticeChoices } from "./turn-notices.js";
 
 /** What play is waiting on. These stand in the status bar rather than the menu. */
 export const PRESSING = [
@@ -36,7 +35,7 @@ export function menu(table, info) {
       actions.map((action) => actionButton(table, guarded(action, view))),
       reassigning(table),
     ),
-    view.you && !embedding && chimeChoice(),
+    noticeChoices(view),
     !onlyWatching() && sharedScreenLink(table),
     session.player &&
       h(

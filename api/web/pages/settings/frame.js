@@ -5,6 +5,7 @@ await loadStyles("pages/settings.css");
 
 const PARTS = {
   Account: "#/settings",
+  Notices: "#/settings/notices",
   Tokens: "#/settings/tokens",
   Pairing: "#/pair",
   Webhooks: "#/settings/webhooks",

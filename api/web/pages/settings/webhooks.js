@@ -7,13 +7,10 @@ import { follow, serially } from "../../lib/live.js";
 import { act } from "../../lib/notices.js";
 import { everything } from "../../lib/paging.js";
 import { myPlaces, placeName } from "../../lib/places.js";
-import { counted, when } from "../../lib/words.js";
+import { counted, DELIVERY_STATUS, when } from "../../lib/words.js";
 import { showDeliveries } from "./deliveries.js";
 import { section } from "./frame.js";
 import { newWebhook, SECRET_USE } from "./new-webhook.js";
-
-/** @type {Record<string, string>} */
-const STATES = { active: "Working", failing: "Failing", disabled: "Stopped" };
 
 /** @param {Api["Webhook"]} hook */
 function contents({ feed }) {
@@ -75,7 +72,7 @@ export async function openWebhooks({ query, signal }) {
       "li",
       { key: hook.id },
       h("div.grow", h("strong", name), h("small", notes.filter(Boolean).join(" · "))),
-      h("span.badge", { class: hook.status === "active" ? "good" : "bad" }, STATES[hook.status]),
+      h("span.badge", { class: hook.status === "active" ? "good" : "bad" }, DELIVERY_STATUS[hook.status]),
       trouble && h("p.whole.trouble", trouble),
       controls(hook, name),
       followers.length > 0 &&
