@@ -7,7 +7,7 @@ from msgspec import Meta, Struct
 
 from domain.games.cain.pieces import Finding
 from domain.games.cain.state import State
-from domain.games.cain.view import SecretView, secret_view
+from domain.games.cain.view import SecretView, secret_view, sees_all
 
 
 class Descriptions(Struct, frozen=True):
@@ -24,7 +24,9 @@ class Papers(Struct, frozen=True):
     findings: Annotated[tuple[Finding, ...], Meta(description="The secrets revealed to all.")]
     my_findings: Annotated[tuple[Finding, ...], Meta(description="Those revealed to this seat alone.")]
     my_notes: Annotated[tuple[str, ...], Meta(description="An executioner's own notes.")]
-    older_notes: Annotated[list[SecretView], Meta(description="For the Admin: those that her view omits.")]
+    older_notes: Annotated[
+        list[SecretView], Meta(description="Those that a view omits: for the Admin, or for all once opened.")
+    ]
 
 
 def papers(state: State, seat: int, former: Iterable[int] = ()) -> Papers:
@@ -35,5 +37,5 @@ def papers(state: State, seat: int, former: Iterable[int] = ()) -> Papers:
         state.findings,
         secrets.findings.get(seat, ()),
         tuple(note for held in (*former, seat) for note in secrets.notes.get(held, ())),
-        [secret_view(state, note) for note in secrets.filed] if seat and seat == state.admin else [],
+        [secret_view(state, note) for note in secrets.filed] if sees_all(state, seat) else [],
     )

@@ -205,14 +205,18 @@ def _secrets(state: State) -> SecretsView:
     return SecretsView(secrets.cat, secrets.slashes, full, items, informed, told)
 
 
+def sees_all(state: State, seat: int) -> bool:
+    return state.opened or (seat > 0 and seat == state.admin)
+
+
 def view(state: State, seat: int, clock: Clock) -> View:
     anomaly = state.anomaly
-    sees_all = state.opened or (seat > 0 and seat == state.admin)
+    behind_screen = sees_all(state, seat)
     cat = anomaly.cat
     if cat is None:
-        cat = state.secrets.cat if sees_all else state.secrets.cat_told.get(seat)
+        cat = state.secrets.cat if behind_screen else state.secrets.cat_told.get(seat)
     length = None if cat is None else state.execution_length(cat)
-    tags = state.tags + state.secrets.tags if sees_all else state.tags
+    tags = state.tags + state.secrets.tags if behind_screen else state.tags
     mine = state.secrets.findings.get(seat, ())
     return View(
         state.session,
@@ -240,7 +244,7 @@ def view(state: State, seat: int, clock: Clock) -> View:
         [WaitView(wait.seat, wait.question, wait.roll or None) for wait in state.waits],
         endings(state) if state.session and not (state.ending or state.over) else [],
         state.ending,
-        _secrets(state) if sees_all else None,
+        _secrets(state) if behind_screen else None,
         state.door_open,
         state.fallen,
         is_untried(state, seat),

@@ -224,6 +224,5 @@ def outcome(state: State, names: dict[int, str]) -> Outcome | None:
         return None
     survivors = tuple(one.seat for one in state.living)
     home = f"{named(survivors, names)} came home." if survivors else "Nobody came home."
-    return Outcome(
-        () if state.ending == "failed" else survivors, f"{e.ENDING_WORDS[state.ending]} {home}", state.ending
-    )
+    winners = tuple(seat for seat in survivors if state.ending != "failed" and seat not in state.newcomers)
+    return Outcome(winners, f"{e.ENDING_WORDS[state.ending]} {home}", state.ending)

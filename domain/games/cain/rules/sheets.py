@@ -36,8 +36,10 @@ def set_sheet(play: Hunt, seat: int, command: c.SetSheet) -> None:
     if one.from_campaign:
         raise Refused("campaign-character", f"{one.name}'s sheet belongs to her campaign.")
     fresh = new_career(command.sheet, command.ready_made)
+    if play.rules.living_table:  # The Admin may have given her a past.
+        fresh = replace(one.career(), sheet=fresh.sheet, skill_advances=0)
     if state.session:
-        _change(play, seat, replace(one.career(), sheet=fresh.sheet, skill_advances=0), by=seat)
+        _change(play, seat, fresh, by=seat)
     else:
         play.emit(Enlisted(seat, one.name, fresh, False), PUBLIC)
 

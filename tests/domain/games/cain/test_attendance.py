@@ -169,6 +169,16 @@ def test_a_latecomer_is_paid_only_if_she_took_part_in_a_session(session, cat):
     assert (hunt.status, hunt.sheet(2).cat, hunt.sheet(4).cat) == ("finished", 2, cat)
 
 
+def test_whoever_joins_after_the_last_session_has_not_won():
+    hunt = given(scene="execution", palace=True)
+    hunt.rule("fill_execution")
+    hunt.rule("scene", kind="exfiltration")
+    hunt.rule("end_session")
+    hunt.sit("executioner", "late", invited=True)
+    hunt.rule("end_hunt", ending="executed")
+    assert list(hunt.view(ADMIN).outcome.winners) == [2, 3]
+
+
 def test_a_note_that_no_record_holds_changes_nothing_that_one_does():
     hunt = given(scene="conflict", turn_seconds=60)
     for _ in range(4):

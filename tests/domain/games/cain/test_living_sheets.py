@@ -116,6 +116,23 @@ def test_a_sheet_that_was_being_written_can_be_saved_after_the_start():
         hunt.do(2, "set_sheet")
 
 
+def test_a_sheet_saved_in_the_lobby_keeps_the_past_that_the_admin_gave_her():
+    hunt = Hunt("cain", "admin", "executioner")
+    hunt.rule("correct_sheet", seat=2, reason="A veteran", cat=3, marks=2)
+    hunt.do(2, "set_sheet", sheet={"skills": SKILLS})
+    assert (hunt.sheet().skills["covert"], hunt.sheet().cat, hunt.sheet().marks) == (2, 3, 2)
+
+
+def test_opening_the_secrets_opens_the_older_notes_too():
+    hunt = given(scene="exfiltration")
+    for number in range(13):
+        hunt.rule("note", text=f"Note {number}")
+    hunt.rule("end_hunt", ending="failed")
+    assert papers(hunt.state, 2).older_notes == []
+    hunt.send(ADMIN, c.OpenSecrets())
+    assert [note.text for note in papers(hunt.state, 2).older_notes] == ["Note 0"]
+
+
 def test_plain_dice_change_nothing():
     hunt = given()
     before = hunt.state
