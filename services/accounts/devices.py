@@ -30,7 +30,9 @@ def device_name(user_agent: str) -> str | None:
     import ua_parser  # Loading its patterns takes a third of a second.
 
     parts = ua_parser.parse_user_agent(user_agent), ua_parser.parse_os(user_agent)
-    browser, system = (part and _PLAINER.get(part.family, part.family[:_LONGEST_NAME]) for part in parts)
+    browser, system = (
+        _PLAINER.get(part.family, part.family[:_LONGEST_NAME]) if part else None for part in parts
+    )
     return f"{browser or 'A browser'} on {system}" if system else browser
 
 

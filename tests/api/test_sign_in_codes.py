@@ -107,6 +107,7 @@ def test_only_a_session_makes_a_link_and_only_the_password_a_code(server):
     ok(preview(server.url, first))
     second = ok(ada.post("/v1/me/recovery-code", {"password": PASSWORD}))
     assert ok(ada.get("/v1/me/account"))["recovery_code_at"] == second["created_at"]
+    assert ok(ada.get("/v1/me/export"))["account"]["recovery_code_at"] == second["created_at"]
     problem(recover(server.url, first), 403, "cancelled-code")
     problem(use(server.url, second["recovery_code"]), 409, "other-kind-of-code")
 
@@ -248,4 +249,5 @@ def test_sessions_are_listed_by_browser_and_system(server):
     for agent in (WINDOWS, IPHONE):
         ok(ada.request("POST", "/v1/tickets", headers={"User-Agent": agent}))
     assert ("A browser", "Firefox on Windows") in listed()
+    assert "Firefox on Windows" in [token["device"] for token in ok(ada.get("/v1/me/export"))["tokens"]]
     assert device_name("curl/8.5.0") == "curl"
