@@ -131,6 +131,7 @@ BAD_FILES = {
     "type “mundane”": saved(ZOE | {"type": "mundane"}),
     "Item 2 cannot be read": saved([foundry.item("g", "item", "Rope"), 7]),
     "3,000 items": saved([{}] * 3001),
+    "200,000 HTML tags": saved(foundry.sin(palace="<p>" * 200_000)),
     "another version": library(format="vespers-library/2"),
     "unknown field `price`": library(GEAR | {"price": 1}),
     "without NUL": library(GEAR | {"description": "\0"}),

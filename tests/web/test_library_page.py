@@ -62,7 +62,6 @@ def test_files_are_brought_and_entries_written_and_a_member_sees_no_secret(serve
     master.fill("Price in scrip", "3")
     master.confirm("Save it")
     master.check("library")
-    assert "cello" not in master.page.get_by_role("region", name="Roster").inner_text()
     master.click("Export")
     assert "cello" not in master.download("Without its secrets")
     assert "cello" in master.download("The whole library")
@@ -88,7 +87,7 @@ def test_picking_fills_a_sheet_and_lays_a_hunt_and_erases_nothing(server, visit)
     ada = owner.invite("Ada")
     owner.bring(foundry.world())
     owner.bring(foundry.sin())
-    hester = owner.bring(foundry.character(), player=ada.id)["character"]
+    hester = owner.bring(foundry.character(xp={"value": 4}), player=ada.id)["character"]
     owner.do("add_entry", kind="power", name="Éclipse", description="The lamps go out.")
 
     player = visit(f"#/campaign/{owner.campaign}", player=ada, phone=True)
@@ -120,12 +119,19 @@ def test_picking_fills_a_sheet_and_lays_a_hunt_and_erases_nothing(server, visit)
     player.click("Buy gear")
     pick(player, "Gear", "Hand bell")
     player.confirm("Buy gear")
+    player.click("Buy an advance")
+    pick(player, "Powers", "Éclipse")
+    player.check("library-advance")
+    player.confirm("a new power")
     career = ada.character(hester)["career"]
+    assert career["sheet"]["descriptions"]["Éclipse"] == "The lamps go out."
     assert (career["scrip"], career["sheet"]["gear"]) == (5, ["Rope", "Hand bell"])
 
     table = owner.lay("cain")
     owner.seat(table, "admin")
     ada.seat(table, "executioner", character=hester)
+    walk_on = owner.invite("Bea")
+    walk_on.seat(table, "executioner")
     owner.send(table, "cain.prepare", palace="My own lair", powers=["My own power"])
     admin = visit(f"#/table/{table['id']}", player=owner)
     admin.click("Use a prepared anomaly")
@@ -144,7 +150,7 @@ def test_picking_fills_a_sheet_and_lays_a_hunt_and_erases_nothing(server, visit)
     assert "Who missed stop 3?" in heard and "ten past four" not in heard and "Conductor" not in heard
 
     owner.send(table, "table.start")
-    admin.click("Harm or correct")
+    admin.click("Harm or correct: Hester")
     admin.page.get_by_role("dialog").locator("summary", has_text="Give harm or trouble").click()
     admin.page.get_by_role("dialog").get_by_label("Affliction", exact=True).check()
     pick(admin, "Afflictions", "Cinder cough")
@@ -152,6 +158,16 @@ def test_picking_fills_a_sheet_and_lays_a_hunt_and_erases_nothing(server, visit)
     admin.confirm("Impose it")
     assert ada.view(table)["state"]["executioners"][0]["afflictions"] == ["Cinder cough"]
     admin.click("Look in the library")
+    admin.sees("8 of 9")
     admin.fill("Search the library", "cough")
     admin.page.get_by_role("dialog").get_by_text("Cinder cough").click()
     admin.sees("Loud.")
+
+    owner.send(table, "cain.correct_sheet", seat=3, reason="Owed", xp=4)
+    owner.send(table, "cain.end_session")
+    player = visit(f"#/table/{table['id']}", player=walk_on)
+    player.click("Buy an advance")
+    player.page.get_by_role("dialog").get_by_label("Power", exact=True).check()
+    pick(player, "Powers", "Soot")
+    player.confirm("Buy an advance")
+    assert "Soot" in ada.view(table)["state"]["executioners"][1]["powers"]

@@ -1,7 +1,9 @@
 """Telling what a file is."""
 
 import json
+import re
 from hashlib import sha256
+from itertools import islice
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -19,6 +21,9 @@ from services.errors import Malformed, TooLarge
 
 MAX_FILE = 8_000_000
 MOST_ITEMS = SHARED_ROOM[0] + SECRET_ROOM[0]
+# Turning HTML into text takes time for each tag and entity, however short.
+MOST_MARKUP = 200_000
+_MARKUP = re.compile(r"[<&]|\\u00(?:3[cC]|26)")
 
 _TAKES = (
     "Vespers takes its own library file, or a character, a sin or items exported from Foundry's CAIN system."
@@ -38,6 +43,8 @@ def _parsed(file: bytes) -> Any:
         raise Malformed("empty-file", f"This file is empty. {_TAKES}")
     if text.lstrip()[0] not in "{[":
         raise Malformed("malformed", f"This file is not JSON. {_TAKES}")
+    if any(islice(_MARKUP.finditer(text), MOST_MARKUP, None)):
+        raise TooLarge("too-large", f"A file may hold {MOST_MARKUP:,} HTML tags and entities.")
     require_shallow(text.encode(), "file")
     try:
         return json.loads(text, parse_float=read_number, parse_constant=_refuse_constant)

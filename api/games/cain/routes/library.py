@@ -25,7 +25,7 @@ from services.access import visit_campaign
 from services.campaigns.imports import run_import
 from services.streams.idempotency import request_key
 
-FILES_PER_MINUTE = 60
+FILES_PER_MINUTE = 30
 
 
 class ListedEntry(Struct, frozen=True):

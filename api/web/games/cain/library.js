@@ -122,14 +122,14 @@ function row({ id, entry }, controls, withKind) {
 /**
  * A search box, and a page of what it finds.
  * @param {string} id @param {Shelf} shelf
- * @param {{empty: string, only?: Kind, withKind?: boolean, beside?: Child, controls?: (listed: Listed) => Child,
+ * @param {{empty: string, only?: (kind: Kind) => boolean, withKind?: boolean, beside?: Child, controls?: (listed: Listed) => Child,
  *   after?: (found: Listed[]) => Child}} options
  */
 export function search(id, shelf, { empty, only, withKind = false, beside, controls, after }) {
   if (shelf.trouble) return h("p.muted", { role: "alert" }, shelf.trouble);
   if (!shelf.items) return h("p.muted", { role: "status" }, "Opening the library…");
   if (!shelf.items.length) return h("p.muted", { role: "status" }, empty);
-  const among = shelf.items.filter(({ entry }) => !only || entry.kind === only);
+  const among = shelf.items.filter(({ entry }) => only?.(entry.kind) ?? true);
   const found = matching(among, shelf.query);
   const shown = found.slice(0, PAGE * shelf.pages);
   const box = h("input", {
@@ -166,7 +166,11 @@ export function lookUpButton() {
   const onclick = () => {
     const shelf = newShelf();
     const empty = "It is empty. Game masters add to it on the campaign’s page.";
-    dialog.open("The campaign’s library", () => search("cain-look-up", shelf, { empty, withKind: true }));
+    // A game master may be playing in a hunt that another has prepared.
+    const only = (/** @type {Kind} */ kind) => !isSecret(kind);
+    dialog.open("The campaign’s library", () =>
+      search("cain-look-up", shelf, { empty, only, withKind: true }),
+    );
     return load(shelf);
   };
   return Boolean(home().campaign) && button("Look in the library", { "aria-haspopup": "dialog", onclick });

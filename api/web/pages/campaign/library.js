@@ -74,7 +74,7 @@ function entries(campaign, isMaster) {
     button(`Remove all ${found.length}`, { class: "quiet", onclick: () => askToRemove(campaign, found) });
   return search("library-search", state.shelf, {
     empty: "It is empty.",
-    only: state.kind,
+    only: (kind) => kind === (state.kind ?? kind),
     withKind: true,
     beside: field(
       { title: "Show", oneOf },
