@@ -126,6 +126,7 @@ def test_coming_back_she_sees_a_mark_at_the_first_thing_that_she_missed(server, 
     visitor.go(place)
     expect(first_missed).to_contain_text("Said while it was closed")
     expect(mark).to_be_in_viewport()
+    assert 0 <= mark.bounding_box()["y"] - page.get_by_role("log").bounding_box()["y"] < 20
     visitor.check("missed")
 
     hide(page)

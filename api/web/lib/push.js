@@ -23,8 +23,8 @@ export function pushObstacle() {
     // An iPad calls itself a Mac.
     const apple = /iPhone|iPad|Macintosh/.test(navigator.userAgent) && navigator.maxTouchPoints > 1;
     return apple && !isInstalled()
-      ? "An iPhone or iPad takes pushes only in an app. Tap Share, then Add to Home Screen. Open Vespers from there, " +
-          "sign in, and come back to this page. If you are a guest, add a login under Account first."
+      ? "An iPhone or iPad takes pushes only in an app. Tap Share, then Add to Home Screen, and open Vespers from " +
+          "there. Sign in with your login, or with a device link made here under Account, and come back to this page."
       : "This browser takes no pushes, or not in a private window. An ntfy topic works anywhere: add one below.";
   }
   if (Notification.permission === "denied") {
