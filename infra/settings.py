@@ -27,6 +27,7 @@ class Settings(Struct, frozen=True, kw_only=True):
     frame_origins: str = ""
     registration: Literal["open", "invite"] = "open"
     webhook_allowed_networks: str = ""
+    push_contact: Annotated[str, Meta(pattern=r"^(mailto:|https://)[!-~]+\Z")] | None = None
     metrics_token: str | None = None
     log_level: Literal["debug", "info", "warning", "error"] = "info"
     rate_limit: Literal["on", "off"] = "on"

@@ -24,8 +24,9 @@ class WorkQueue:
 @asynccontextmanager
 async def open_queues(app: App) -> AsyncIterator[dict[str, WorkQueue]]:
     """The most urgent first. Jobs that an earlier release left in Redis carry these names."""
-    async with aclosing(Timers(app)) as timers, open_deliveries(app) as deliveries:
+    async with aclosing(Timers(app)) as timers, open_deliveries(app) as (webhooks, notifications):
         yield {
             "timers": WorkQueue(timers.claim, timers.start, poll_seconds=0.04),
-            "webhooks": WorkQueue(deliveries.claim, deliveries.start, poll_seconds=0.1),
+            "webhooks": WorkQueue(webhooks.claim, webhooks.start, poll_seconds=0.1),
+            "notifications": WorkQueue(notifications.claim, notifications.start, poll_seconds=0.1),
         }

@@ -15,6 +15,7 @@ from api.http.downloads import Download
 from api.http.parameters import Caller, Paging, Query, Services
 from api.http.replies import reply
 from api.http.request import Request
+from api.routes import notifications
 from api.routes import webhooks as hooks
 from api.routes.players import Registered, device_of
 from domain.kernel.clock import Timestamp, timestamp
@@ -111,6 +112,8 @@ class AccountExport(Struct):
     tokens: list[TokenInfo]
     campaigns: list[CampaignExport]
     webhooks: list[hooks.Webhook]
+    channels: list[notifications.Channel]
+    muted_tables: list[notifications.MutedTable]
     maps: list[ExportedMap]
     tables: list[ExportedTable]
 
@@ -246,7 +249,8 @@ async def revoke_token(app: Services, grant: Caller, id: FromPath[str]) -> None:
 async def export_account(request: Request, app: Services, grant: Caller) -> ASGIResponse:
     """Export your data
 
-    Your account, tokens, webhooks, campaigns and characters, with your own feed of each campaign and table.
+    Your account, tokens, webhooks, channels, campaigns and characters, with your own feed of each campaign
+    and table.
     """
     account = account_view(await managed_account(app, grant))
     if request.method == "HEAD":  # A download manager's probe should not use up an export.
@@ -263,6 +267,8 @@ async def export_account(request: Request, app: Services, grant: Caller) -> ASGI
         "account": account,
         "tokens": described,
         "webhooks": [hook async for hook in _her_webhooks(app, grant)],
+        "channels": (await notifications.list_channels.fn(app, grant)).items,
+        "muted_tables": (await notifications.list_muted_tables.fn(app, grant)).items,
     }
     download = Download(request, export.in_pieces(app, grant, known), "application/json", _EXPORT_FILE)
     download.sent_with["cache-control"] = "no-store"

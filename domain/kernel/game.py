@@ -187,6 +187,14 @@ class Game(ABC, Generic[S, V, Options]):
     def awaited(self, state: S) -> Collection[int]:
         """The seats that play waits for. This is public."""
 
+    def questions(self, state: S, viewer: Viewer, options: Options) -> Collection[str]:
+        """Names each decision that this awaited seat faces, from what it knows. A new name brings a notice.
+
+        There are none if she is merely free to act. By default it is the `ask` of her first action.
+        """
+        first = self.actions(self.view(state, viewer, Clock()), viewer, options)[:1]
+        return [self.ask(state, viewer.seat, action.command) for action in first]
+
     def deadlines(self, state: S) -> Sequence[Deadline]:
         """When the game acts by itself. With none, nobody ever runs out of time."""
         return ()

@@ -14,6 +14,7 @@ from msgspec import json
 from domain.kernel.game import AnyGame
 from domain.kernel.refusal import Refused
 from domain.table.commands import Resume, Undo
+from domain.table.summons import Marks, standing
 from domain.table.undo import last_move
 from domain.testing.local_table import HOST, LocalTable, Move, Who, plain
 from domain.testing.playing import TURN_SECONDS, nearest
@@ -44,6 +45,11 @@ def require_same(what: str, viewer: Who, a: Sequence[object], b: Sequence[object
         near = slice(max(0, at - 150), at + 150)
         who = f"seat {viewer}" if isinstance(viewer, int) else viewer or "a spectator"
         raise Leak(f"{what} differs for {who}:\n{a[near]!r}\n{b[near]!r}")
+
+
+def _summonses(table: LocalTable, seat: int) -> bytes:
+    """With the names of her questions and the times of her reminders."""
+    return json.encode(list(standing(table.table, table.roster.by_number[seat].player or "", Marks())))
 
 
 def require_no_undo(table: LocalTable, mover: Who) -> None:
@@ -199,6 +205,8 @@ class Twins:
     def compare(self) -> None:
         for viewer in self.viewers:
             require_same("The view", viewer, *(unsealed(json.encode(t.view(viewer))) for t in self.tables))
+        for seat in self.others:
+            require_same("What her notices tell", seat, *(_summonses(t, seat) for t in self.tables))
         for probe in (*self.probes(3), {"type": UNDO}):
             for viewer in self.others:
                 require_same(f"The answer to {probe}", viewer, *map(str, self.answers(viewer, probe)))

@@ -4,6 +4,7 @@ from typing import Literal, TypeAlias
 
 from msgspec import Struct, json
 
+from infra import ids
 from infra.clock import now
 from infra.postgres.database import Connection, Database
 
@@ -46,6 +47,7 @@ class Channel(Struct, frozen=True, kw_only=True):
     last_sent_at: int | None = None
     last_error: str | None = None
     failing_since: int | None = None
+    failures: int = 0
     disabled: str | None = None
     not_before: int = 0
 
@@ -81,7 +83,7 @@ async def change(connection: Connection, channel: Channel, after_seconds: int, l
 
 async def resume(connection: Connection, channel: Channel, maker: str, errand: Errand | None) -> None:
     await connection.execute(
-        """UPDATE channels SET disabled = NULL, failing_since = NULL, not_before = 0,
+        """UPDATE channels SET disabled = NULL, failing_since = NULL, failures = 0, not_before = 0,
             errand = coalesce($4, nullif(errand, 'stopped')),
             maker = CASE WHEN disabled IS NULL OR device IS NOT NULL THEN maker ELSE $3 END
         WHERE player = $1 AND id = $2""",
@@ -97,24 +99,30 @@ async def stop_foreign(connection: Connection, player: str) -> None:
     """Once her other sessions are ended, stops the channels that they added. Each is told so."""
     await connection.execute(
         """WITH stopped AS (
-            UPDATE channels SET disabled = $2, errand = 'stopped', not_before = 0, lease = NULL, leased_until = 0
+            UPDATE channels SET disabled = $2, errand = 'stopped', not_before = 0,
+                lease = NULL, leased_until = 0
             WHERE player = $1 AND disabled IS NULL AND NOT EXISTS (SELECT FROM tokens WHERE id = maker)
             RETURNING id
         )
-        DELETE FROM channel_tables WHERE player = $1 AND channel IN (SELECT id FROM stopped)""",
+        DELETE FROM channel_outboxes WHERE player = $1 AND channel IN (SELECT id FROM stopped)""",
         player,
         STOPPED,
     )
 
 
 async def hold(connection: Connection, player: str) -> None:
-    """Waits for the tables that she is joining, and makes others wait. See `follow_table` in migration 200."""
+    """Waits for the tables that she is joining, and makes others wait. See `open_outboxes` in SQL."""
     await connection.execute("SELECT pg_advisory_xact_lock(hashtextextended($1, 1))", player)
 
 
 async def follow_table(connection: Connection, table_id: str, at: int) -> None:
     """After the table's lobby row is written."""
     await connection.execute("SELECT follow_table($1, $2)", table_id, at)
+
+
+async def follow_campaign(connection: Connection, campaign_id: str, at: int) -> None:
+    """After the campaign's members are written."""
+    await connection.execute("SELECT follow_campaign($1, $2)", campaign_id, at)
 
 
 async def follow_her_tables(connection: Connection, player: str) -> None:
@@ -124,12 +132,15 @@ async def follow_her_tables(connection: Connection, player: str) -> None:
         """SELECT id FROM streams WHERE id = ANY(ARRAY(
             SELECT table_id FROM table_members WHERE player = $1 AND ended_at IS NULL
             UNION SELECT id FROM tables WHERE offered <> '{}' AND offered @> ARRAY[$1::text]
+            UNION SELECT campaign FROM campaign_members WHERE player = $1 AND role <> 'removed'
         )) ORDER BY id FOR NO KEY UPDATE""",
         player,
     )
-    tables, at = [row["id"] for row in rows], now()
-    await connection.execute("SELECT follow_table(id, $2) FROM unnest($1::text[]) id", tables, at)
-    sql = "UPDATE channel_tables SET due_at = least(due_at, $2) WHERE player = $1 AND due_at IS NOT NULL"
+    at = now()
+    for kind, follow in ((ids.TABLE, "follow_table"), (ids.CAMPAIGN, "follow_campaign")):
+        found = [row["id"] for row in rows if ids.kind_of(row["id"]) == kind]
+        await connection.execute(f"SELECT {follow}(id, $2) FROM unnest($1::text[]) id", found, at)
+    sql = "UPDATE channel_outboxes SET due_at = least(due_at, $2) WHERE player = $1 AND due_at IS NOT NULL"
     await connection.execute(sql, player, at)
 
 
@@ -139,7 +150,9 @@ async def mute(connection: Connection, player: str, table_id: str, keep: int) ->
     await connection.execute(
         "INSERT INTO muted_tables VALUES ($1, $2, $3) ON CONFLICT DO NOTHING", player, table_id, now()
     )
-    await connection.execute("DELETE FROM channel_tables WHERE player = $1 AND stream = $2", player, table_id)
+    await connection.execute(
+        "DELETE FROM channel_outboxes WHERE player = $1 AND stream = $2", player, table_id
+    )
     await connection.execute(
         """DELETE FROM muted_tables WHERE player = $1 AND stream IN (
             SELECT stream FROM muted_tables m JOIN tables t ON t.id = m.stream WHERE player = $1

@@ -1,21 +1,11 @@
-"""Webhooks as workers deliver them. Whoever holds a webhook's lease is alone in sending for it."""
-
-from collections.abc import Collection
-
-from msgspec import Struct
+"""Webhooks as workers deliver them."""
 
 from infra.postgres.database import Database
-from infra.postgres.webhooks import Attempt, Subscription, decode, update
+from infra.postgres.leases import Lease, Leases
+from infra.postgres.webhooks import Attempt, Subscription, decode
 
 KEPT_ATTEMPTS = 500
-
-_HELD = "stream = $1 AND id = $2 AND lease = $3"
-
-
-class Lease(Struct, frozen=True):
-    stream: str
-    webhook: str
-    token: str
+LEASES = Leases("webhooks", "stream")
 
 
 async def lease_due(
@@ -40,34 +30,6 @@ async def lease_due(
     return [(Lease(stream, id_, token), owner) for stream, id_, owner in rows]
 
 
-async def take_over(database: Database, offered: Lease, token: str, until: int) -> Subscription | None:
-    """Swaps the lease's token, so that a job that runs twice or late finds nothing."""
-    changes = f"lease = $4, leased_until = $5 WHERE {_HELD}"
-    return await update(database, changes, offered.stream, offered.webhook, offered.token, token, until)
-
-
-async def renew(database: Database, leases: Collection[Lease], until: int) -> None:
-    """Never waits for a row, so it cannot deadlock with appends. The next renewal catches what it skips."""
-    await database.execute(
-        """WITH held AS MATERIALIZED (
-            SELECT stream, id FROM webhooks
-            JOIN unnest($1::text[], $2::text[], $3::text[]) AS l (stream, id, lease) USING (stream, id, lease)
-            FOR NO KEY UPDATE OF webhooks SKIP LOCKED
-        )
-        UPDATE webhooks w SET leased_until = $4 FROM held WHERE w.stream = held.stream AND w.id = held.id""",
-        [lease.stream for lease in leases],
-        [lease.webhook for lease in leases],
-        [lease.token for lease in leases],
-        until,
-    )
-
-
-async def release(database: Database, lease: Lease) -> None:
-    await update(
-        database, f"lease = NULL, leased_until = 0 WHERE {_HELD}", lease.stream, lease.webhook, lease.token
-    )
-
-
 async def record(
     database: Database, lease: Lease, before: Subscription, after: Subscription, attempt: Attempt
 ) -> Subscription | None:
@@ -84,7 +46,7 @@ async def record(
                 cursor = CASE WHEN {undisturbed} THEN $9 ELSE cursor END,
                 awaited = $10, failing_since = $11, disabled = $12, not_before = $13, attempts = $14,
                 singly_until = $21
-            WHERE {_HELD} RETURNING *
+            WHERE {LEASES.held} RETURNING *
         ), logged AS (
             INSERT INTO webhook_deliveries
                 (stream, webhook, number, at, first_n, last_n, status, error, milliseconds)
@@ -94,7 +56,7 @@ async def record(
             WHERE d.stream = $1 AND d.webhook = $2 AND d.number = held.attempts - {KEPT_ATTEMPTS}
         )
         SELECT to_json(held) FROM held""",
-        *(lease.stream, lease.webhook, lease.token),
+        *(lease.scope, lease.id, lease.token),
         *(before.again_after, before.again_until, before.lines_sent),
         *(after.again_after, after.lines_sent, after.cursor),
         *(after.awaited, after.failing_since, after.disabled, after.not_before, attempt.number),

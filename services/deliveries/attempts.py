@@ -10,7 +10,7 @@ from infra.postgres.webhooks import Attempt, Subscription
 from services.app import App
 from services.deliveries import branches, discord, messages, standard
 from services.deliveries.access import may_send
-from services.deliveries.messages import Message
+from services.deliveries.messages import Message, Verdict
 
 SHORTEST_WAIT_MS = 1000
 LONGEST_WAIT_MS = 3600 * 1000
@@ -40,6 +40,14 @@ def backoff_ms(failing_ms: int) -> int:
     return round(min(max(failing_ms / 2, SHORTEST_WAIT_MS), LONGEST_WAIT_MS) * random.uniform(0.8, 1))
 
 
+def after_failure(verdict: Verdict, failing_ms: int) -> tuple[str | None, int]:
+    """Why nothing more is to be sent, if that is so, and how long to wait."""
+    disabled = verdict.error if verdict.final else None
+    if failing_ms >= GIVE_UP_DAYS * 24 * 3600 * 1000:
+        disabled = f"Every attempt has failed for {GIVE_UP_DAYS} days. {verdict.error}"
+    return disabled, max(verdict.wait_ms, backoff_ms(failing_ms))
+
+
 def outcome(
     hook: Subscription, sent: Message, answer: Answer, began: int, ended: int
 ) -> tuple[Subscription, Attempt]:
@@ -64,8 +72,5 @@ def outcome(
         hook = replace(hook, lines_sent=sent.lines_sent, awaited=sent.awaited, failing_since=None)
         return replace(hook, not_before=ended + verdict.wait_ms), attempt
     since = began if hook.failing_since is None else hook.failing_since
-    disabled = verdict.error if verdict.final else None
-    if ended - since >= GIVE_UP_DAYS * 24 * 3600 * 1000:
-        disabled = f"Every attempt has failed for {GIVE_UP_DAYS} days. {verdict.error}"
-    wait = max(verdict.wait_ms, backoff_ms(ended - since))
+    disabled, wait = after_failure(verdict, ended - since)
     return replace(hook, failing_since=since, disabled=disabled, not_before=ended + wait), attempt

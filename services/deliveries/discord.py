@@ -17,7 +17,7 @@ from infra.outgoing.sender import Answer
 from infra.postgres.webhooks import Subscription
 from services.deliveries import messages
 from services.deliveries.access import FeedAccess, HookEvent
-from services.deliveries.messages import Message, Verdict, wait_ms
+from services.deliveries.messages import Message, Request, Verdict, wait_ms
 from services.deliveries.targets import is_discord
 
 MAX_CONTENT = 2000
@@ -64,14 +64,14 @@ def post_lines(text: str) -> list[str]:
     return [first, *(f"> {line}" for line in more)]
 
 
-def _inline(name: str) -> str:
+def inline(name: str) -> str:
     return " ".join(plain_lines(name))
 
 
 def _dice_line(roll: Roll) -> str:
     """In bold and in code, which no player's text can be."""
     dice = " ".join(f"`{die}`" for die in roll.dice)
-    return f"🎲 **{_inline(roll.label)}** {len(roll.dice)}d{roll.sides}: {dice}"
+    return f"🎲 **{inline(roll.label)}** {len(roll.dice)}d{roll.sides}: {dice}"
 
 
 def _lines(event: HookEvent) -> list[str]:
@@ -99,7 +99,7 @@ def _user(hook: Subscription, seat: Seat) -> str | None:
 
 
 def _notice(hook: Subscription, seats: Sequence[Seat]) -> str:
-    names = (_inline(seat.name) + (f" <@{user}>" if (user := _user(hook, seat)) else "") for seat in seats)
+    names = (inline(seat.name) + (f" <@{user}>" if (user := _user(hook, seat)) else "") for seat in seats)
     return f"**Your turn:** {', '.join(names)}"
 
 
@@ -111,6 +111,12 @@ def endpoint(url: str) -> str:
     return parts._replace(path=path, query=urlencode(dict(parse_qsl(parts.query), wait="true"))).geturl()
 
 
+def request(url: str, content: str, pinged: Sequence[str], site: str) -> Request:
+    mentions = {"parse": [], "users": pinged} if pinged else {"parse": []}
+    body = json.encode({"content": content, "allowed_mentions": mentions, "flags": SUPPRESS_EMBEDS})
+    return Request(endpoint(url), {"User-Agent": f"DiscordBot ({site}, 1) Vespers"}, body)
+
+
 def pack(hook: Subscription, events: Sequence[HookEvent], access: FeedAccess, site: str) -> Message:
     up_to_date = not hook.repeating and events[-1].n == access.head.position.n(hook.feed)
     awaited = access.awaited if up_to_date else None
@@ -119,18 +125,15 @@ def pack(hook: Subscription, events: Sequence[HookEvent], access: FeedAccess, si
     # If only a notice was left to send and it no longer holds, the line before it is sent again.
     steps = steps[min(hook.lines_sent, len(_lines(events[0])), len(steps) - 1) :]
     # A campaign's tables share one channel.
-    heading = f"-# {_inline(access.name)}\n" if hook.parent else ""
+    heading = f"-# {inline(access.name)}\n" if hook.parent else ""
     content, taken = heading + steps[0][0], 1
     while taken < len(steps) and _size(longer := f"{content}\n{steps[taken][0]}") <= MAX_CONTENT:
         content, taken = longer, taken + 1
     _, done_n, lines_sent = steps[taken - 1]
     whole = taken == len(steps)
     pinged = sorted({user for seat in newly if whole and (user := _user(hook, seat))})
-    mentions = {"parse": [], "users": pinged} if pinged else {"parse": []}
     return Message(
-        url=endpoint(hook.url),
-        headers={"User-Agent": f"DiscordBot ({site}, 1) Vespers"},
-        body=json.encode({"content": content, "allowed_mentions": mentions, "flags": SUPPRESS_EMBEDS}),
+        request=request(hook.url, content, pinged, site),
         first_n=events[0].n,
         last_n=done_n + bool(lines_sent),
         done_n=done_n,

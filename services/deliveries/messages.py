@@ -12,12 +12,16 @@ from infra.outgoing.sender import Answer
 LONGEST_ASKED_WAIT_MS = 24 * 3600 * 1000
 
 
-class Message(Struct, frozen=True, kw_only=True):
-    """Once it is delivered, the receiver has all events up to `done_n`, and `lines_sent` of the next."""
-
+class Request(Struct, frozen=True):
     url: str
     headers: Mapping[str, str]
     body: bytes
+
+
+class Message(Struct, frozen=True, kw_only=True):
+    """Once it is delivered, the receiver has all events up to `done_n`, and `lines_sent` of the next."""
+
+    request: Request
     first_n: int
     last_n: int
     done_n: int

@@ -2,6 +2,7 @@
 
 import base64
 import secrets
+from collections.abc import Iterable
 from datetime import UTC, datetime
 
 from msgspec import Struct, json
@@ -10,7 +11,7 @@ from standardwebhooks.webhooks import Webhook
 from domain.kernel.clock import Timestamp
 from infra.postgres.webhooks import Subscription
 from services.deliveries.access import HookEvent, feed_name_of
-from services.deliveries.messages import Message
+from services.deliveries.messages import Message, Request
 
 
 class WebhookPayload(Struct, frozen=True):
@@ -26,18 +27,21 @@ def new_secret() -> str:
     return f"whsec_{base64.b64encode(secrets.token_bytes(32)).decode()}"
 
 
-def pack(hook: Subscription, event: HookEvent, now: int) -> Message:
-    body = json.encode(WebhookPayload(event.type, event.at, feed_name_of(hook), event))
-    message_id, seconds = f"{hook.id}_{event.n}", now // 1000
-    signatures = [
-        Webhook(secret).sign(message_id, datetime.fromtimestamp(seconds, UTC), body.decode())
-        for secret in (hook.secret, hook.old_secret if now < hook.old_secret_until else None)
-        if secret
-    ]
+def request(url: str, message_id: str, body: bytes, keys: Iterable[str | None], now: int) -> Request:
+    at = datetime.fromtimestamp(now // 1000, UTC)
     headers = {
         "User-Agent": "Vespers",
         "webhook-id": message_id,
-        "webhook-timestamp": str(seconds),
-        "webhook-signature": " ".join(signatures),
+        "webhook-timestamp": str(now // 1000),
+        "webhook-signature": " ".join(
+            Webhook(key).sign(message_id, at, body.decode()) for key in keys if key
+        ),
     }
-    return Message(url=hook.url, headers=headers, body=body, first_n=event.n, last_n=event.n, done_n=event.n)
+    return Request(url, headers, body)
+
+
+def pack(hook: Subscription, event: HookEvent, now: int) -> Message:
+    body = json.encode(WebhookPayload(event.type, event.at, feed_name_of(hook), event))
+    keys = (hook.secret, hook.old_secret if now < hook.old_secret_until else None)
+    signed = request(hook.url, f"{hook.id}_{event.n}", body, keys, now)
+    return Message(request=signed, first_n=event.n, last_n=event.n, done_n=event.n)

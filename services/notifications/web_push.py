@@ -66,7 +66,7 @@ def contact(configured: str | None, site: str) -> str:
 
 @lru_cache(256)
 def _authorization(key: bytes, audience: str, subject: str, expires: int) -> str:
-    from py_vapid import Vapid
+    from py_vapid import Vapid  # type: ignore[import-untyped]
 
     signer = Vapid(_private(key), conf={"no-strict": True})
     return str(signer.sign({"aud": audience, "sub": subject, "exp": expires})["Authorization"])
@@ -85,7 +85,7 @@ def authorization(key: bytes, endpoint: str, subject: str, now: int) -> str:
 
 
 def encrypted(payload: bytes, p256dh: str, auth: str) -> bytes:
-    import http_ece
+    import http_ece  # type: ignore[import-untyped]
 
     once = ec.generate_private_key(_CURVE)
     return bytes(http_ece.encrypt(payload, private_key=once, dh=_decoded(p256dh), auth_secret=_decoded(auth)))

@@ -84,4 +84,5 @@ def campaign_change(
     # A player's own topic reaches the streams of tables that she only watches.
     gone = (earlier.members.keys() - campaign.members.keys()) | (campaign.removed - earlier.removed)
     project = partial(campaigns.project, campaign_id=campaign_id, campaign=campaign)
-    return Change(cache, before, campaign, append, [project], gone)
+    follow = partial(channels.follow_campaign, campaign_id=campaign_id, at=decision.now)
+    return Change(cache, before, campaign, append, [project, follow], gone)

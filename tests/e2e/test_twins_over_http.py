@@ -1,6 +1,6 @@
 """The twin test through the live server: views, ETags, feeds, streams and their views, long polls, lists,
-pictures, errors and webhooks, for the other seats, the host and a spectator. Each read must also make as
-many queries at one twin as at the other, or its time would tell them apart."""
+pictures, errors, webhooks and notices, for the other seats, the host and a spectator. Each read must also
+make as many queries at one twin as at the other, or its time would tell them apart."""
 
 import asyncio
 import json
@@ -31,6 +31,7 @@ from tests.support.campaigns import Member
 from tests.support.client import Client, ok
 from tests.support.counting import counting_node
 from tests.support.greedy import watched_tables
+from tests.support.inboxes import Program, settle
 from tests.support.receiver import ALLOW_LOOPBACK, Receiver, drained
 from tests.support.servers import Deployment
 
@@ -43,6 +44,7 @@ READS = [
     if "get" in operations and path.startswith("/v1/tables/{id}") and path.count("{") == 1
     if not path.endswith(("/stream", "vtt"))
 ]
+SECRETIVE = dict.fromkeys(game for game, _ in CASES.values())
 TIME = re.compile(rb"\d\d:\d\d:\d\d(\.\d+)?")
 
 
@@ -205,6 +207,37 @@ def test_twins_look_the_same_through_every_exit(hooked, queries, game_id, variat
                 viewer,
                 lambda t, v=viewer: b"\n".join(r.body for r in receivers[v, t].requests),
             )
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("case", [next(name for name in CASES if name.startswith(g)) for g in SECRETIVE])
+def test_twins_bring_the_same_notices_after_the_same_steps(hooked, case):
+    """A secret must not even wake the worker for her channel, or a notice's timing could tell of it."""
+    twins, steps = script(*CASES[case])
+    people = {who: Client.register(hooked.url) for who in [HOST, *twins.a.roster.by_number]}
+    others, heard = [people[who] for who in (*twins.others, HOST)], []
+    for number in (0, 1):
+        twin, log = LiveTwin(hooked, twins, number, people), []
+        woken = f"""SELECT player, e.public_n + coalesce(e.private_n[feed], 0) FROM channel_outboxes o
+            JOIN events e ON (e.stream, e.version) = (o.stream, o.head) WHERE o.stream = '{twin.table["id"]}'
+            AND o.head > {{}} ORDER BY player"""
+        with ExitStack() as held:
+            inboxes = [held.enter_context(Program()).add(player) for player in others]
+            settle(hooked, *others)
+            for (seat, *commands), _, _ in steps:
+                before = hooked.sql(f"SELECT version FROM streams WHERE id = '{twin.table['id']}'")
+                if commands[number]:
+                    people[seat].send(twin.table, commands[number])
+                settle(hooked, *others)
+                told = [[notice["tables"] for notice in inbox.notices] for inbox in inboxes]
+                log.append(twin.blurred([hooked.sql(woken.format(before)), told]))
+            people[HOST].send(twin.table, "table.abandon")
+            for player, inbox in zip(others, inboxes, strict=True):
+                inbox.hears("abandoned")
+                player.request("DELETE", inbox.route)
+        heard.append(b"\n".join(log))
+    assert b"your turn" in heard[0]
+    require_same("The notices", "the others", *heard)
 
 
 @pytest.mark.long

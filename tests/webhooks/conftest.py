@@ -22,3 +22,11 @@ def receive(hooked):
     with ExitStack() as started:
         yield lambda *arguments, **options: started.enter_context(Receiver(*arguments, **options))
         hooked.sql("DELETE FROM webhooks")
+
+
+@pytest.fixture
+def inbox(hooked):
+    """`inbox(Push)` starts a stand-in. As above, the channels go first."""
+    with ExitStack() as started:
+        yield lambda kind, **options: started.enter_context(kind(**options))
+        hooked.sql("DELETE FROM channels")

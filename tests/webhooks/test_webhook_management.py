@@ -4,7 +4,7 @@ from infra.outgoing.sender import Answer
 from infra.postgres.webhooks import Subscription
 from services.deliveries import subscriptions
 from services.deliveries.attempts import outcome
-from services.deliveries.messages import Message, judge
+from services.deliveries.messages import Message, Request, judge
 from tests.support.client import Client, ok, problem, seated_table
 from tests.support.receiver import ALLOW_LOOPBACK, Receiver
 
@@ -74,7 +74,7 @@ def test_waits_grow_to_an_hour_and_after_three_days_the_webhook_is_disabled():
     hook = Subscription(
         stream="t", id="w", player="p", feed=0, format="standard", url="", created_at=0, head=1
     )
-    parcel, waits = Message(url="", headers={}, body=b"", first_n=1, last_n=1, done_n=1), []
+    parcel, waits = Message(request=Request("", {}, b""), first_n=1, last_n=1, done_n=1), []
     while not hook.disabled:
         at = hook.not_before
         hook, _ = outcome(hook, parcel, Answer(500), at, at)

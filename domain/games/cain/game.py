@@ -70,6 +70,7 @@ class Cain(Game[State, View, Options]):
     hear = staticmethod(spotlight.leave)
     ask = staticmethod(ask)
     awaited = staticmethod(waiting.awaited)
+    questions = staticmethod(waiting.questions)
     deadlines = staticmethod(waiting.deadlines)
     expire = staticmethod(waiting.expire)
     has_default = staticmethod(waiting.has_default)

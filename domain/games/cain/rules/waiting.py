@@ -19,6 +19,17 @@ def awaited(state: State) -> Collection[int]:
     return {wait.seat for wait in state.waits} or (state.admin,)
 
 
+def questions(state: State, viewer: Viewer, options: c.Options) -> list[str]:
+    """Free play asks the Admin none."""
+    return [_name(state, wait) for wait in state.waits if wait.seat == viewer.seat]
+
+
+def _name(state: State, wait: Wait) -> str:
+    # These two are put to several at once, and each one's answer starts the others' wait afresh.
+    began = state.moment if wait.question in ("join", "rest") else state.since[wait.since]
+    return f"{wait.question}-{wait.roll}-{began}"
+
+
 def deadlines(state: State) -> Sequence[Deadline]:
     """Public ones come first, so that a tie with a hidden one never changes their order."""
     found = []
