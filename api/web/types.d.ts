@@ -33,7 +33,11 @@ declare global {
   /** What a game draws. In a replay `readOnly` is true, and the view has no actions. */
   type Table<State = any> = Sender & {
     view: View<State>;
+    /** Her feed without what has been taken back. */
     events: FeedEvent[];
+    /** Her whole feed, and the `n` of each event in it that has been taken back. */
+    story: FeedEvent[];
+    struck: Set<number>;
     readOnly: boolean;
     /** The invite with which a visitor who has not joined sees a private table. */
     invite?: string;

@@ -1,7 +1,7 @@
 """A table's events as Markdown."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from domain.audit.recording import seen_by
 from domain.kernel.clock import timestamp
@@ -24,11 +24,12 @@ def plain(text: str) -> str:
     return _MARKUP.sub(r"\\\g<0>", _BREAKS_AND_CONTROLS.sub(" ", text)).translate(_HTML)
 
 
-def post(text: str) -> str:
+def post(text: str, *, struck: bool = False) -> str:
     """Markdown for a list's item. Lines after the first are quoted, so none can pass for another event."""
     first, *more = map(plain, lines_of(text))
+    lines = [first, *(_BLOCK.sub(r"\1\\", line.lstrip()) for line in more)]
     # Two spaces at its end keep a line from running into the next.
-    return "  \n  > ".join([first, *(_BLOCK.sub(r"\1\\", line.lstrip()) for line in more)])
+    return "  \n  > ".join(f"~~{line.strip()}~~" if struck and line.strip() else line for line in lines)
 
 
 def _dice(roll: Roll) -> str:
@@ -56,10 +57,13 @@ def _heading(table: Table, seat: int | None) -> Iterator[str]:
 
 
 class Transcript:
-    """Of `seat`'s feed or, with None, of every feed. It is written an event at a time."""
+    """Of `seat`'s feed or, with None, of every feed. It is written an event at a time.
 
-    def __init__(self, table: Table, seat: int | None) -> None:
-        self._table, self._seat, self._today = table, seat, ""
+    `struck` holds the versions of the events that were taken back.
+    """
+
+    def __init__(self, table: Table, seat: int | None, struck: Collection[int]) -> None:
+        self._table, self._seat, self._struck, self._today = table, seat, struck, ""
 
     def heading(self) -> str:
         return "".join(_heading(self._table, self._seat))
@@ -69,7 +73,10 @@ class Transcript:
         day = "" if moment[:10] == self._today else f"\n## {moment[:10]}\n\n"
         self._today = moment[:10]
         dice = "".join(map(_dice, entry.rolls))
-        return f"{day}- `{moment[11:19]}` {_privacy(entry, self._seat)}{post(entry.text)}{dice}\n"
+        struck = entry.version in self._struck
+        # In words too, since not every renderer strikes text through.
+        marks = _privacy(entry, self._seat) + "*(taken back)* " * struck
+        return f"{day}- `{moment[11:19]}` {marks}{post(entry.text, struck=struck)}{dice}\n"
 
 
 def _privacy(entry: Entry, seat: int | None) -> str:

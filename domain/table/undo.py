@@ -18,7 +18,7 @@ from domain.table.decision import Decision
 from domain.table.lifecycle import wrong_status
 from domain.table.rewinding import goes_with, take_back, was_seen
 from domain.table.state import Table
-from domain.table.trail import DEPTH, Request, Step, Stop, event_of
+from domain.table.trail import DEPTH, Request, Step, Stop, Told, event_of
 
 _RUNNING = ("playing", "paused")
 _LONGEST_QUOTE = 120
@@ -85,8 +85,17 @@ def _requested(table: Table) -> Target:
     return target
 
 
+def requested_move(table: Table) -> str:
+    return _quoted(table, SPECTATORS, _requested(table).move)
+
+
+def _headline(move: Step, seat: int) -> Told:
+    """Its first public event or, of a secret move, the first that she saw."""
+    return move.seen_by(SPECTATORS if move.audience == PUBLIC else seat)[0]
+
+
 def _ask(table: Table, seat: int, move: Step) -> str:
-    told = move.seen_by(SPECTATORS if move.audience == PUBLIC else seat)[0]
+    told = _headline(move, seat)
     number = told.public_n if told.audience == PUBLIC else f"secret-{told.secret_n[seat - 1]}"
     return f"undo-{number}{table.trail.retake(seat)}"
 
@@ -151,10 +160,9 @@ def offers(table: Table, player: str) -> Iterator[Action]:
     if not seat or (keeper and viewer.role != keeper) or roster.is_absent(player):
         return
     if request := pending(table):
-        move = _requested(table).move
-        ask = _ask(table, seat, move)
+        ask = _ask(table, seat, _requested(table).move)
         if player not in request.agreed:
-            yield offer(f"Agree to take back {_quoted(table, seat, move)}", c.Undo(ask=ask))
+            yield offer(f"Agree to take back {requested_move(table)}", c.Undo(ask=ask))
         yield offer("Let the move stand", c.LetStand(ask=ask))
     elif isinstance(target := _own_target(table, viewer), Target):
         verb = "Ask to take back" if _needs_agreement(table, player) else "Take back"
@@ -165,7 +173,7 @@ def offers(table: Table, player: str) -> Iterator[Action]:
 
 
 def _quoted(table: Table, seat: int, move: Step) -> str:
-    text = event_of(table.game, move.seen_by(seat)[0]).narrate(move.names)
+    text = " ".join(event_of(table.game, _headline(move, seat)).narrate(move.names).split())
     return f"“{text if len(text) <= _LONGEST_QUOTE else text[: _LONGEST_QUOTE - 1] + '…'}”"
 
 

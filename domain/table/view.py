@@ -17,7 +17,7 @@ from domain.table.offers import table_actions
 from domain.table.roster import Roster, Status
 from domain.table.state import ShareStatus, Table
 from domain.table.timing import deadlines, lobby_expiry
-from domain.table.undo import pending, unanswered
+from domain.table.undo import pending, requested_move, unanswered
 
 _encode = json.Encoder().encode
 
@@ -73,6 +73,7 @@ class UndoView(Struct, frozen=True):
     """A player's request to take back her last move. It holds nobody up, and lapses with the next move."""
 
     seat: int
+    move: Annotated[str, Meta(description="The start of the move's first line, in quotation marks.")]
     awaited: Annotated[list[int], Meta(description="The seats that have yet to agree.")]
 
 
@@ -204,7 +205,8 @@ def _notices(roster: Roster) -> list[NoticeView]:
 def _undo(table: Table) -> UndoView | None:
     if (request := pending(table)) is None:
         return None
-    return UndoView(request.seat, sorted(table.roster.viewer(p).seat for p in unanswered(table, request)))
+    seats = sorted(table.roster.viewer(player).seat for player in unanswered(table, request))
+    return UndoView(request.seat, requested_move(table), seats)
 
 
 def _earliest(table: Table, among: Sequence[Deadline]) -> str | None:

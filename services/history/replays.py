@@ -8,6 +8,7 @@ from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from domain.audit.statistics import DiceTally, Faces, count, tallies
+from domain.audit.struck import Strikes
 from domain.audit.timeline import Angle, renumbered
 from domain.audit.transcript import Transcript
 from domain.kernel.audience import SPECTATORS
@@ -97,11 +98,23 @@ async def events_of(
     return EventPage(events, min(after + limit, length), feed_name(angle.seat))
 
 
+async def _struck(app: App, head: Head[Table], angle: Angle) -> set[int]:
+    """It reads the feed only if that has an undo, so not even its queries tell of a secret one."""
+    strikes, struck = Strikes(), set[int]()
+    if any(audience & angle.feeds for audience in head.state.trail.undos):
+        async for entries in shown_entries(app.database, head.id, angle, 0, head.position.version):
+            async for entry in paced(entries):
+                struck.update(strikes.follow(entry))
+    return struck
+
+
 async def transcript_of(
     app: App, head: Head[Table], player: str | None, seat: int | None
 ) -> AsyncIterator[bytes]:
     angle = _all_known(head.state, player) if seat is None else _angle(head.state, player, seat)
-    transcript = Transcript(head.state, None if angle.every_seat else angle.seat)
+    transcript = Transcript(
+        head.state, None if angle.every_seat else angle.seat, await _struck(app, head, angle)
+    )
     yield transcript.heading().encode()
     async for entries in shown_entries(app.database, head.id, angle, 0, head.position.version):
         for entry in entries:

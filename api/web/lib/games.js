@@ -3,6 +3,7 @@ import * as plainTable from "../table/plain.js";
 import { get } from "./api.js";
 import { h } from "./dom.js";
 import { exists, loadModule, loadStyles } from "./files.js";
+import { afterUndos } from "./struck.js";
 
 /** @type {Api["GameInfo"][] | undefined} */
 let known;
@@ -31,9 +32,12 @@ export function emblem(id) {
  * @param {View} view @param {FeedEvent[]} events @param {Sender["send"]} [send] @returns {Table}
  */
 export function tableOf(view, events, send) {
+  const { struck, standing } = afterUndos(events);
   return {
     view: send ? view : { ...view, actions: [] },
-    events,
+    events: standing,
+    story: events,
+    struck,
     readOnly: !send,
     send: send ?? (async () => false),
     people: [...view.seats.flatMap((seat) => seat.player ?? []), ...view.spectators],

@@ -6,6 +6,7 @@ import { remember } from "../lib/memory.js";
 import { mustAnswerVote } from "./managing.js";
 import { missed } from "./missed.js";
 import { isMyTurn, ownNotice } from "./seats.js";
+import { mustAnswerUndo } from "./undo.js";
 import { isChat, markRead, unread } from "./unread.js";
 
 // The width at which styles/table.css has one column.
@@ -22,7 +23,7 @@ const state = () => remember("dock", { raised: /** @type {Pane | null} */ (null)
 /** What the table wants of her most, in a word or two. @param {View} view */
 export function callTo(view) {
   if (ownNotice(view)) return "Still there?";
-  return mustAnswerVote(view) ? "A vote" : isMyTurn(view) && "Your turn";
+  return mustAnswerVote(view) || mustAnswerUndo(view) ? "A vote" : isMyTurn(view) && "Your turn";
 }
 
 /** What covers the game, if anything. */

@@ -14,11 +14,12 @@ const PAGE = 200;
 
 /** @typedef {Pick<FeedEvent, "n" | "public_n" | "type" | "text" | "rolls">} Line */
 
-/** An event never changes, so it is described once. @type {WeakMap<Line, VNode>} */
-const lines = new WeakMap();
+/** An event never changes, so it is described once, and once more if it is struck. @type {WeakMap<Line, VNode>[]} */
+const [standingLines, struckLines] = [new WeakMap(), new WeakMap()];
 
-/** @param {Line} event */
-function line(event) {
+/** @param {Line} event @param {boolean} struck */
+function line(event, struck) {
+  const lines = struck ? struckLines : standingLines;
   const said = isChat(event);
   const privacy = event.type.startsWith("campaign.") ? "Game masters only" : said ? "Whisper" : "Secret";
   const secret = event.public_n === null;
@@ -31,9 +32,10 @@ function line(event) {
         "data-type": event.type,
         "data-n": event.n,
         mounted: said ? (/** @type {Element} */ element) => watchFor(event, element) : undefined,
-        class: { said, secret, aside: !said && event.type.startsWith("table.") },
+        class: { said, secret, struck, aside: !said && event.type.startsWith("table.") },
       },
       secret && h("span.badge.secret", privacy),
+      struck && h("span.unseen", "Taken back: "),
       h("span.words", post(event.text)),
       event.rolls.map((roll) => dice(roll.dice, roll.sides, () => `roll-${roll.label}`)),
     );
@@ -44,23 +46,26 @@ function line(event) {
 /** @param {Table} table @param {"story" | "chat" | null} [raised] What to lay over the game, on a phone. */
 export function story(table, raised) {
   const chats = offered(table.view, "table.say").map((action) => chat(table, action));
-  const mark = table.readOnly ? undefined : missed(table.view, table.events);
-  return chronicle(table.events, table.view.feed, chats, mark, raised);
+  const mark = table.readOnly ? undefined : missed(table.view, table.story);
+  return chronicle(table.story, table.view.feed, chats, mark, raised, table.struck);
 }
 
 /**
  * The events of a table or a campaign.
  * @param {Line[]} all @param {string} feed @param {Child} foot
  * @param {import("./missed.js").Missed} [mark] @param {"story" | "chat" | null} [raised]
+ * @param {Set<number>} [struck] The `n` of each event that has been taken back.
  */
-export function chronicle(all, feed, foot, mark, raised) {
+export function chronicle(all, feed, foot, mark, raised, struck = new Set()) {
   const chatOnly = raised === "chat";
   const events = chatOnly ? all.filter(isChat) : all;
   const shown = remember(chatOnly ? "chat lines" : "story", { from: Infinity });
   shown.from = Math.min(shown.from, Math.max(0, events.length - PAGE));
   if (mark?.waiting && !chatOnly) shown.from = Math.min(shown.from, mark.n - 1);
-  const marked = (/** @type {Line} */ event) =>
-    event.n === mark?.n && !chatOnly ? [mark.line, line(event)] : line(event);
+  const marked = (/** @type {Line} */ event) => {
+    const told = line(event, struck.has(event.n));
+    return event.n === mark?.n && !chatOnly ? [mark.line, told] : told;
+  };
   const earlier = () => {
     shown.from = Math.max(0, shown.from - PAGE);
   };

@@ -18,7 +18,7 @@ export const held = () =>
 /** Those at hand. If they are out of date, the page is drawn again once new ones have come. @param {Table} table */
 export function papersOf({ view, events, readOnly }) {
   const kept = held();
-  const latest = events.findLast(({ type }) => CHANGING.includes(type));
+  const latest = events.findLast(({ type }) => type === "table.undone" || CHANGING.includes(type));
   const wanted = readOnly ? "once" : `${view.feed} ${latest?.n}`;
   if (latest && wanted !== kept.asked) {
     kept.asked = wanted;
