@@ -133,7 +133,7 @@ class ClosedRerun(Rerun):
             compare(worded, recorded, at, self.done + 1, table.roster.names)
         self.moves.note(self.done + 1, event, table.clock.game_time(milliseconds(at)))
         try:
-            self.table = evolve(table, event, PUBLIC, recorded.rolls, milliseconds(at))
+            self.table = evolve(table, Fact(event, PUBLIC, recorded.text, recorded.rolls), milliseconds(at))
         except Exception:
             if isinstance(event, TableEvent):
                 raise

@@ -50,8 +50,12 @@ class Entry(Position, frozen=True, kw_only=True):
 
 
 def counted_for(private_n: tuple[int, ...], audience: int) -> tuple[int, ...]:
-    padded = private_n + (0,) * (audience.bit_length() - 1 - len(private_n))
-    return tuple(n + reaches(audience, seat) for seat, n in enumerate(padded, 1))
+    """Each seat's count, with one more for those in a private `audience`."""
+    counts = [*private_n, *[0] * (audience.bit_length() - 1 - len(private_n))]
+    while (seat := audience.bit_length() - 1) > SPECTATORS:
+        counts[seat - 1] += 1
+        audience ^= 1 << seat
+    return tuple(counts)
 
 
 def number(facts: Iterable[Fact], after: Position, at: int) -> list[Entry]:

@@ -27,14 +27,14 @@ class Decision:
 
     def emit(self, event: TableEvent, audience: Audience) -> None:
         self.facts.append(Fact(event, audience, event.narrate(self.table.roster.names)))
-        self.table = evolve(self.table, event, audience, (), self.now)
+        self.table = evolve(self.table, self.facts[-1], self.now)
 
     def emit_first(self, event: TableEvent, audience: Audience) -> None:
         """For an event that the others owe nothing to. They are folded again, since their numbers change."""
         facts, self.facts, self.table = self.facts, [], self._before
         self.emit(event, audience)
         for fact in facts:
-            self.table = evolve(self.table, fact.event, fact.audience, fact.rolls, self.now, fact.cause)
+            self.table = evolve(self.table, fact, self.now)
         self.facts += facts
 
     def play(self, rule: Callable[..., None], *arguments: Any, cause: str = FIXED) -> None:

@@ -6,12 +6,11 @@ from typing import Any
 from msgspec import convert, json
 from msgspec.structs import replace
 
-from domain.kernel.audience import PUBLIC, Audience
+from domain.kernel.audience import PUBLIC
 from domain.kernel.clock import Clock
-from domain.kernel.dice import Keys, Roll, advanced, dice_key, mix_in, with_shares
+from domain.kernel.dice import Keys, advanced, dice_key, mix_in, with_shares
 from domain.kernel.feed import Fact
 from domain.kernel.game import AnyGame, Outcome
-from domain.kernel.messages import Event
 from domain.table import events as e
 from domain.table.evolve_roster import roster_after
 from domain.table.roster import Roster, Status
@@ -46,9 +45,8 @@ def _ms(seconds: int | None) -> int | None:
     return None if seconds is None else seconds * 1000
 
 
-def evolve(
-    table: Table, event: Event, audience: int, rolls: tuple[Roll, ...], at: int, cause: str = ""
-) -> Table:
+def evolve(table: Table, fact: Fact, at: int) -> Table:
+    event, audience, rolls = fact.event, fact.audience, fact.rolls
     table = noting_secret(table, audience)
     if isinstance(event, e.TableEvent):
         if audience == PUBLIC:
@@ -56,7 +54,7 @@ def evolve(
         if isinstance(event, e.Rewound | e.Undone | e.UndoAsked | e.UndoAgreed | e.MoveStands):
             return _after_undo(table, event, audience, at)
         return _table_after(table, event, at)
-    game, now, fact = table.game, table.clock.game_time(at), Fact(event, Audience(audience), "", rolls, cause)
+    game, now = table.game, table.clock.game_time(at)
     return replace(
         table,
         state=game.evolve(table.state, event, now),

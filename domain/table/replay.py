@@ -7,7 +7,8 @@ from typing import Any
 
 from msgspec import json
 
-from domain.kernel.feed import Entry
+from domain.kernel.audience import Audience
+from domain.kernel.feed import Entry, Fact
 from domain.kernel.game import AnyGame
 from domain.kernel.messages import Event
 from domain.table.events import SERVER_EVENTS, TABLE_EVENTS, Created
@@ -33,5 +34,6 @@ def replay(games: Mapping[str, AnyGame], table: Table | None, entries: Iterable[
         table = laid(games[created.game], created, first.at)
     decode = event_decoder(table.game).decode
     for entry in remaining:
-        table = evolve(table, decode(entry.data), entry.audience, entry.rolls, entry.at, entry.cause)
+        fact = Fact(decode(entry.data), Audience(entry.audience), entry.text, entry.rolls, entry.cause)
+        table = evolve(table, fact, entry.at)
     return table

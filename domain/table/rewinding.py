@@ -94,7 +94,7 @@ def _restart_timers(decision: Decision, before: Table) -> None:
             decision.play(table.game.restart_timer, timer, cause=SEQUEL)
 
 
-def was_seen(told: Iterable[Told]) -> bool:
+def _was_seen(told: Iterable[Told]) -> bool:
     return any(one.reveals or one.rolls for one in told)
 
 
@@ -102,7 +102,7 @@ def _tell(decision: Decision, by: int, move: Step, struck: Sequence[Told]) -> No
     """Everyone hears of the public part, and each seat of the secret part that it saw."""
 
     def undone(part: Sequence[Told], mover: int | None, **numbers: tuple[int, ...]) -> e.Undone:
-        return e.Undone(by, mover, sum(len(told.rolls) for told in part), was_seen(part), **numbers)
+        return e.Undone(by, mover, sum(len(told.rolls) for told in part), _was_seen(part), **numbers)
 
     if public := [told for told in struck if told.audience == PUBLIC]:
         decision.emit(undone(public, move.mover, struck=tuple(told.public_n for told in public)), PUBLIC)

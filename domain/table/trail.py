@@ -10,7 +10,7 @@ from typing import Any, Final, Literal, TypeAlias, Union
 from msgspec import Struct, json
 from msgspec.structs import replace
 
-from domain.kernel.audience import PUBLIC, only, reaches
+from domain.kernel.audience import PUBLIC, only
 from domain.kernel.dice import Roll
 from domain.kernel.feed import Fact, counted_for
 from domain.kernel.game import AnyGame
@@ -21,13 +21,15 @@ from domain.table.roster import Roster
 DEPTH: Final = 20
 # Only a game whose bots or secret moves never end comes near this.
 MOST_STEPS: Final = 1000
+# Enough of an event's sentence to say which move an undo would take back.
+TEXT_KEPT: Final = 120
 
 # The first event of a step is stored with its cause. That of a player's move is the number of her seat.
 FIXED: Final = "fixed"  # Neither it nor anything before it can be taken back.
 SEQUEL: Final = "sequel"  # A bot's move or a default, which goes with the move before it.
 TICK: Final = "tick:"  # The timer's name follows.
 
-# Why the trail begins where it does.
+# Why no move is left, if none is. It follows from public events alone.
 Stop: TypeAlias = Literal["fixed", "shown", "stands"]
 
 _encode = json.Encoder().encode
@@ -37,6 +39,7 @@ class Told(Struct, frozen=True, array_like=True, gc=False):
     """An event of the game, with the trail's `public_n` and `secret_n` just after it."""
 
     data: bytes
+    text: str
     audience: int
     rolls: tuple[Roll, ...]
     reveals: bool
@@ -69,7 +72,7 @@ class Step(Struct, frozen=True, array_like=True):
         return self.cause == SEQUEL or self.cause.isdigit()
 
     def seen_by(self, seat: int) -> list[Told]:
-        return [told for told in self.told if reaches(told.audience, seat)]
+        return [told for told in self.told if told.audience >> seat & 1]
 
 
 class Stretch(Struct, frozen=True, array_like=True):
@@ -128,53 +131,59 @@ def event_of(game: AnyGame, told: Told) -> Event:
 
 
 def extended(
-    trail: Trail, game: AnyGame, state: Any, roster: Roster, facts: Iterable[Fact], now: int
+    trail: Trail, game: AnyGame, state: Any, roster: Roster, facts: Sequence[Fact], now: int
 ) -> Trail:
-    """`state` is from before `facts`, of which only the first may have a cause."""
-    stretches, stop, request = trail.stretches, trail.stop, trail.request
-    public_n, secret_n = trail.public_n, trail.secret_n
-    step = None
+    """`state` is from before `facts`. They begin a step if the first has a cause, or else go on with one."""
+    first, stretches = facts[0], trail.stretches
+    if first.audience != PUBLIC and type_of(first.event).endswith(OWN_NOTE):
+        # Nothing depends on a note, so it counts as written before all that could be taken back.
+        noted = tuple(replace(one, base=game.evolve(one.base, first.event, now)) for one in stretches)
+        return replace(trail, stretches=noted)
+    cause = first.cause or (stretches[-1].steps[-1].cause if stretches else "")
+    is_move = cause.isdigit()
+    is_play, kept = is_move or cause == SEQUEL, is_move or (bool(stretches) and cause != FIXED)
+    stop, request = "fixed" if cause == FIXED else trail.stop, trail.request
+    public_n, secret_n, seen_by, told = trail.public_n, trail.secret_n, 0, []
     for fact in facts:
-        event, audience = fact.event, fact.audience
-        if audience == PUBLIC:
-            public_n += 1
-        elif type_of(event).endswith(OWN_NOTE):
-            # Nothing depends on a note, so it counts as written before all that could be taken back.
-            stretches = tuple(replace(one, base=game.evolve(one.base, event, now)) for one in stretches)
-            continue
-        else:
-            secret_n = counted_for(secret_n, audience)
-        if fact.cause == FIXED:
-            stretches, stop, request = (), "fixed", None
-        elif fact.cause.isdigit() or (fact.cause and stretches):
-            if not stretches or stretches[-1].moves >= DEPTH:
-                stretches += (Stretch(state),)
-            step = Step(fact.cause, now, roster.names)
-        elif stretches and step is None:  # Folded one at a time, a step's later events come alone.
-            *earlier, last = stretches
-            step = last.steps[-1]
-            stretches = (*earlier, Stretch(last.base, last.steps[:-1], last.moves - step.counts))
-        if step is None:
-            continue
+        event, audience, rolls = fact.event, fact.audience, fact.rolls
         reveals = type(event) in game.revealing
-        if audience == PUBLIC and step.is_play:
-            request = None
-            if game.keeper is None and (reveals or fact.rolls):
-                stretches, stop, step = (), "shown", None
-                continue
-        told = Told(_encode(event), audience, fact.rolls, reveals, public_n, secret_n)
-        step = replace(step, audience=step.audience | audience, told=(*step.told, told))
-    if step is not None:
-        stretches = _with_step(stretches, step, game, roster)
-        request = request if stretches else None
+        if audience != PUBLIC:
+            secret_n = counted_for(secret_n, audience)
+        else:
+            public_n += 1
+            request = None if is_play else request
+            if (reveals or rolls) and not game.keeper:
+                stop, kept = "shown", kept and not is_play
+        if kept:
+            seen_by |= audience
+            told.append(
+                Told(_encode(event), fact.text[:TEXT_KEPT], audience, rolls, reveals, public_n, secret_n)
+            )
+    if kept:
+        stretches, step = _opened(stretches, state, first.cause, now, roster)
+        seen_by |= step.audience
+        counts = is_move and (seen_by == PUBLIC or roster.roles[int(cause)] == game.keeper)
+        step = Step(cause, step.now, step.names, seen_by, (*step.told, *told), counts, step.dealt)
+        stretches = _with_step(stretches, step)
+    if not (kept and stretches):
+        stretches, request = (), None
     return Trail(stretches, stop, request, public_n, secret_n, trail.undos)
 
 
-def _with_step(
-    stretches: tuple[Stretch, ...], step: Step, game: AnyGame, roster: Roster
-) -> tuple[Stretch, ...]:
-    if (seat := step.mover) and (step.audience == PUBLIC or roster.roles[seat] == game.keeper):
-        step = replace(step, counts=True)
+def _opened(
+    stretches: tuple[Stretch, ...], state: Any, cause: str, now: int, roster: Roster
+) -> tuple[tuple[Stretch, ...], Step]:
+    """The step that new events belong to, and the stretches without it."""
+    if not cause:  # Folded one at a time, a step's later events come alone.
+        *earlier, last = stretches
+        step = last.steps[-1]
+        return (*earlier, Stretch(last.base, last.steps[:-1], last.moves - step.counts)), step
+    if not stretches or stretches[-1].moves >= DEPTH:
+        stretches += (Stretch(state),)
+    return stretches, Step(cause, now, roster.names)
+
+
+def _with_step(stretches: tuple[Stretch, ...], step: Step) -> tuple[Stretch, ...]:
     last = stretches[-1]
     last = Stretch(last.base, (*last.steps, step), last.moves + step.counts)
     if len(last.steps) > MOST_STEPS:

@@ -3,7 +3,8 @@
 Whatever is offered or refused here depends only on the steps that the seat saw.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from functools import lru_cache
 
 from msgspec import Struct
 
@@ -16,12 +17,11 @@ from domain.table import commands as c
 from domain.table import events as e
 from domain.table.decision import Decision
 from domain.table.lifecycle import wrong_status
-from domain.table.rewinding import goes_with, take_back, was_seen
+from domain.table.rewinding import goes_with, take_back
 from domain.table.state import Table
-from domain.table.trail import DEPTH, Request, Step, Stop, Told, event_of
+from domain.table.trail import DEPTH, TEXT_KEPT, Request, Step, Stop, Told
 
 _RUNNING = ("playing", "paused")
-_LONGEST_QUOTE = 120
 
 _WHY_NOT: dict[Stop, str] = {
     "fixed": f"No move is left to take back. The table keeps the last {DEPTH} at least, but none from before "
@@ -43,10 +43,12 @@ class Target(Struct, frozen=True):
 
 
 def last_move(table: Table, feed: int) -> Target | None:
-    steps = table.trail.steps
-    for place in reversed(range(len(steps))):
-        if steps[place].mover and reaches(steps[place].audience, feed):
-            return Target(steps[place], steps[place + 1 :])
+    later: list[Step] = []
+    for stretch in reversed(table.trail.stretches):
+        for step in reversed(stretch.steps):
+            if step.cause.isdigit() and reaches(step.audience, feed):
+                return Target(step, later[::-1])
+            later.append(step)
     return None
 
 
@@ -61,11 +63,16 @@ def _own_target(table: Table, viewer: Viewer) -> Target | Refused:
     if not keeper and target.move.mover != seat:
         name = table.roster.names[target.move.mover]
         return Refused("not-your-move", f"The last move was made by {name}, and only she can take it back.")
+    return target if _is_harmless(table, seat, target) else Refused("nothing-to-undo", _WHY_NOT["shown"])
+
+
+def _is_harmless(table: Table, seat: int, target: Target) -> bool:
+    """A deal cannot be made again, and only a keeper takes back what she has learned from."""
     for step in (target.move, *target.later):
-        seen = step.seen_by(seat) if step.is_play else ()
-        if seen and (step.dealt or (not keeper and was_seen(seen))):
-            return Refused("nothing-to-undo", _WHY_NOT["shown"])
-    return target
+        for told in step.told if step.dealt or not table.game.keeper else ():
+            if (step.dealt or told.reveals or told.rolls) and step.is_play and reaches(told.audience, seat):
+                return False
+    return True
 
 
 def pending(table: Table) -> Request | None:
@@ -86,22 +93,28 @@ def _requested(table: Table) -> Target:
 
 
 def requested_move(table: Table) -> str:
-    return _quoted(table, SPECTATORS, _requested(table).move)
+    return _quoted(_headline(_requested(table).move, SPECTATORS))
 
 
 def _headline(move: Step, seat: int) -> Told:
     """Its first public event or, of a secret move, the first that she saw."""
-    return move.seen_by(SPECTATORS if move.audience == PUBLIC else seat)[0]
+    first = move.told[0]
+    return (
+        first
+        if first.audience == PUBLIC
+        else move.seen_by(SPECTATORS if move.audience == PUBLIC else seat)[0]
+    )
 
 
-def _ask(table: Table, seat: int, move: Step) -> str:
-    told = _headline(move, seat)
-    number = told.public_n if told.audience == PUBLIC else f"secret-{told.secret_n[seat - 1]}"
+def _ask(table: Table, seat: int, headline: Told) -> str:
+    number = headline.public_n if headline.audience == PUBLIC else f"secret-{headline.secret_n[seat - 1]}"
     return f"undo-{number}{table.trail.retake(seat)}"
 
 
 def _require_fresh(ask: str | None, table: Table, seat: int, target: Target | Refused) -> None:
-    if ask is not None and (isinstance(target, Refused) or ask != _ask(table, seat, target.move)):
+    if ask is not None and (
+        isinstance(target, Refused) or ask != _ask(table, seat, _headline(target.move, seat))
+    ):
         raise Refused("stale-ask", "That is no longer the move to take back. Look at the table again.")
 
 
@@ -115,7 +128,7 @@ def _seated(table: Table, player: str) -> Viewer:
 
 
 def _needs_agreement(table: Table, player: str) -> bool:
-    return not table.game.keeper and bool(table.roster.present - {player})
+    return not table.game.keeper and len(present := table.roster.present) > (player in present)
 
 
 def undo(decision: Decision, player: str, command: c.Undo) -> None:
@@ -153,37 +166,43 @@ def let_stand(decision: Decision, player: str, command: c.LetStand) -> None:
     decision.emit(e.MoveStands(seat, request.seat), PUBLIC)
 
 
-def offers(table: Table, player: str) -> Iterator[Action]:
+def offers(table: Table, player: str) -> Sequence[Action]:
     roster, keeper = table.roster, table.game.keeper
     viewer = roster.viewer(player)
     seat = viewer.seat
-    if not seat or (keeper and viewer.role != keeper) or roster.is_absent(player):
-        return
-    if request := pending(table):
-        ask = _ask(table, seat, _requested(table).move)
-        if player not in request.agreed:
-            yield offer(f"Agree to take back {requested_move(table)}", c.Undo(ask=ask))
-        yield offer("Let the move stand", c.LetStand(ask=ask))
-    elif isinstance(target := _own_target(table, viewer), Target):
-        verb = "Ask to take back" if _needs_agreement(table, player) else "Take back"
-        command = c.Undo(ask=_ask(table, seat, target.move))
-        yield offer(
-            f"{verb} {_quoted(table, seat, target.move)}", command, warning=_warning(table, seat, target)
-        )
+    if not seat or (keeper and viewer.role != keeper) or (roster.doubted and roster.is_absent(player)):
+        return ()
+    if table.trail.request and (request := pending(table)):
+        ask = _ask(table, seat, _headline(_requested(table).move, seat))
+        agreement = offer(f"Agree to take back {requested_move(table)}", c.Undo(ask=ask))
+        return [agreement] * (player not in request.agreed) + [
+            offer("Let the move stand", c.LetStand(ask=ask))
+        ]
+    target = _own_target(table, viewer)
+    if isinstance(target, Refused):
+        return ()
+    verb = "Ask to take back" if _needs_agreement(table, player) else "Take back"
+    headline = _headline(target.move, seat)
+    command = c.Undo(ask=_ask(table, seat, headline))
+    return (offer(f"{verb} {_quoted(headline)}", command, warning=_warning(table, seat, target)),)
 
 
-def _quoted(table: Table, seat: int, move: Step) -> str:
-    text = " ".join(event_of(table.game, _headline(move, seat)).narrate(move.names).split())
-    return f"“{text if len(text) <= _LONGEST_QUOTE else text[: _LONGEST_QUOTE - 1] + '…'}”"
+def _quoted(told: Told) -> str:
+    return f"“{told.text}{'…' * (len(told.text) == TEXT_KEPT)}”".replace("\n", " ")
 
 
 def _warning(table: Table, seat: int, target: Target) -> str:
-    move = target.move
-    sequels = (step for step in target.later if step.is_play and goes_with(table, move, step))
-    told = [one for step in (move, *sequels) for one in step.seen_by(seat)]
-    words = f"This strikes {counted(len(told), 'line')} from the story."
-    if rolls := sum(len(one.rolls) for one in told):
+    lines, rolls, reveals = 0, 0, False
+    for step in (target.move, *target.later):
+        if step is target.move or (step.is_play and goes_with(table, target.move, step)):
+            for told in step.seen_by(seat):
+                lines, rolls, reveals = lines + 1, rolls + len(told.rolls), reveals or told.reveals
+    return _cost_in_words(lines, rolls, reveals)
+
+
+@lru_cache(maxsize=256)
+def _cost_in_words(lines: int, rolls: int, reveals: bool) -> str:
+    words = f"This strikes {counted(lines, 'line')} from the story."
+    if rolls:
         words += f" The record keeps {counted(rolls, 'roll')} as struck, and any new roll takes new dice."
-    if any(one.reveals for one in told):
-        words += " What it showed has been seen."
-    return words
+    return words + " What it showed has been seen." * reveals
