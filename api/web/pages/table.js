@@ -14,6 +14,7 @@ import { rematch } from "../table/sitting.js";
 import { openTable } from "../table/store.js";
 import { story } from "../table/story.js";
 import { noticesHint } from "../table/turn-notices.js";
+import { mustAnswerUndo, takeBackButton, undoRequest } from "../table/undo.js";
 
 /** @param {Page} page */
 export async function open({ args, query, signal, title }) {
@@ -39,10 +40,12 @@ export async function open({ args, query, signal, title }) {
       offered(view, ...PRESSING).map((action) =>
         actionButton(table, action, { class: { primary: action.type !== "table.decline" } }),
       ),
+      takeBackButton(table),
       rematch(table),
       ["finished", "abandoned"].includes(view.status) && h("a.button", { href: replay }, "Watch the replay"),
       // On a phone the bar stays in view wherever she has scrolled to.
       mustAnswerVote(view) && votes(table),
+      mustAnswerUndo(view) && undoRequest(table),
     ];
     return h(
       "div.stack",
@@ -55,6 +58,7 @@ export async function open({ args, query, signal, title }) {
       evidenceNotice(witness),
       absences(table),
       !mustAnswerVote(view) && votes(table),
+      !mustAnswerUndo(view) && undoRequest(table),
       h(
         "div.table-layout",
         h(

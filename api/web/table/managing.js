@@ -19,7 +19,15 @@ export const PRESSING = [
   "table.decline",
   "table.open_secrets",
 ];
-const ELSEWHERE = [...PRESSING, "table.say", "table.add_bot", "table.clear_seat", "table.refuse"];
+const ELSEWHERE = [
+  ...PRESSING,
+  "table.say",
+  "table.add_bot",
+  "table.clear_seat",
+  "table.refuse",
+  "table.undo",
+  "table.let_stand",
+];
 
 /** @param {Table} table @param {Api["GameInfo"]} info */
 export function menu(table, info) {

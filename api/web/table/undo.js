@@ -12,11 +12,12 @@ export function takeBackButton(table) {
   const [action] = table.view.undo ? [] : offered(table.view, "table.undo");
   if (!action) return null;
   const send = async () => (await table.send(action.command)) && dialog.close();
+  const quote = action.label.indexOf("“");
   const confirm = () =>
     dialog.open("Take a move back", () => [
-      h("p.undo-move", action.label),
+      h("p.undo-move", action.label.slice(quote)),
       warning(action.warning),
-      h("div", button("Take it back", { class: "primary", onclick: send })),
+      h("div", button(action.label.slice(0, quote).trim(), { class: "primary", onclick: send })),
     ]);
   return button("Take back…", { key: "undo", class: "quiet", title: action.label, onclick: confirm });
 }
@@ -38,7 +39,9 @@ export function undoRequest(table) {
     h(
       "div.row",
       offered(view, "table.undo").map((action) => actionButton(table, action, { label: "Agree" })),
-      offered(view, "table.let_stand").map((action) => actionButton(table, action, { label: "Let it stand" })),
+      offered(view, "table.let_stand").map((action) =>
+        actionButton(table, action, { label: "Let it stand" }),
+      ),
     ),
   );
 }
