@@ -13,6 +13,8 @@ import { describing, preparing } from "./writing.js";
 
 /** @import {Hunt} from "./hunt.js" */
 
+const SHOWN_FINDINGS = 30;
+
 /** @param {Hunt} hunt @param {string} wanted @param {typeof preparing} content @param {boolean} secret */
 function writeButton(hunt, wanted, content, secret) {
   return hunt.take(wanted).map(({ label }) =>
@@ -42,9 +44,16 @@ function traumaLine({ question, answer, discovered, used, told }) {
 /** @param {Api["CainFinding"]} finding */
 const findingLine = ({ kind, text }) => h("li", h("p.eyebrow", SECRET_KINDS[kind]), h("p.cain-typed", text));
 
+/** Those in the view, after any that it has no room for. @param {Hunt} hunt @param {"findings" | "my_findings"} which */
+function findingLines({ state, papers, table }, which) {
+  // In a replay, the papers are those of the end.
+  const older = table.readOnly ? [] : papers[which].slice(0, -SHOWN_FINDINGS);
+  return [...older, ...state[which].map((one) => whole(papers, one))].map(findingLine);
+}
+
 /** @param {Hunt} hunt */
 export function anomalyFile(hunt) {
-  const { anomaly, findings, session } = hunt.state;
+  const { anomaly, session } = hunt.state;
   const cat = anomaly.cat_public || hunt.opened ? anomaly.cat : null;
   return h(
     "article.parchment.cain-file",
@@ -59,11 +68,7 @@ export function anomalyFile(hunt) {
       ),
       h("p.cain-stamp", `CAT ${cat ?? "?"}`),
     ),
-    h(
-      "ul.cain-entries",
-      anomaly.traumas.map(traumaLine),
-      findings.map((one) => findingLine(whole(hunt.papers, one))),
-    ),
+    h("ul.cain-entries", anomaly.traumas.map(traumaLine), findingLines(hunt, "findings")),
     h(
       "div.row.cain-small",
       writeButton(hunt, "describe_anomaly", describing, false),
@@ -73,17 +78,14 @@ export function anomalyFile(hunt) {
 }
 
 /** What the Admin has told this seat and not the table. @param {Hunt} hunt */
-export function confidences({ state, papers }) {
+export function confidences(hunt) {
   return (
-    state.my_findings.length > 0 &&
+    hunt.state.my_findings.length > 0 &&
     h(
       "section.cain-hidden",
       { "aria-label": "Told to you in secret" },
       secretBand("Told to you, not to the table"),
-      h(
-        "ul.cain-entries.cain-inset",
-        state.my_findings.map((one) => findingLine(whole(papers, one))),
-      ),
+      h("ul.cain-entries.cain-inset", findingLines(hunt, "my_findings")),
     )
   );
 }

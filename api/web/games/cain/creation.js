@@ -4,11 +4,11 @@ import { get, Problem } from "../../lib/api.js";
 import { dialog } from "../../lib/dialog.js";
 import { h } from "../../lib/dom.js";
 import { bind, field } from "../../lib/fields.js";
-import { forget, remember } from "../../lib/memory.js";
-import { optionsOf, same } from "../../lib/schema.js";
+import { forget, lasting, remember } from "../../lib/memory.js";
+import { optionsOf } from "../../lib/schema.js";
 import { session } from "../../lib/session.js";
-import { storage } from "../../lib/storage.js";
-import { editable, following, skillGrid, wordFields } from "./editor.js";
+import { editable, skillGrid, wordFields } from "./editor.js";
+import { following, touched } from "./following.js";
 import { home } from "./library.js";
 import { tabs } from "./marks.js";
 import { lateRoles } from "./own.js";
@@ -23,16 +23,17 @@ const WAYS = [
 ];
 
 /** @param {Hunt} hunt */
-const draftName = ({ table: { view } }) => `cain-sheet.${view.id}.${view.you?.seat}`;
+const draftName = ({ table: { view } }) => `cain sheet ${view.you?.seat}`;
 
-/** The sheet that she is writing. Once she has touched it, it outlasts the page. @param {Hunt} hunt @param {Api["CainExecutioner"]} me */
+/** @param {Hunt} hunt @returns {{base?: Fields, written: Fields}} */
+const draftOf = (hunt) => lasting(draftName(hunt), { written: {} });
+
+/** The sheet that she is writing. @param {Hunt} hunt @param {Api["CainExecutioner"]} me */
 function ownDraft(hunt, me) {
-  const name = draftName(hunt);
-  /** @type {{base?: Fields, written: Fields}} */
-  const draft = remember(name, { written: storage.get(name) ?? {} });
-  following(draft, editable(me, descriptionsOf(hunt.papers, me.seat)));
-  const unsaved = same(draft.base, draft.written) ? null : draft.written;
-  if (!same(storage.get(name), unsaved)) storage.set(name, unsaved);
+  const draft = draftOf(hunt);
+  const current = editable(me, descriptionsOf(hunt.papers, me.seat));
+  // It is a whole sheet, so once touched it takes nothing from a ready-made one.
+  if (!touched(draft).length) following(draft, current);
   return draft;
 }
 
@@ -42,7 +43,6 @@ function ownSheet(hunt, me, action, saved) {
   const save = async () => {
     if (!(await hunt.table.send({ ...action.command, sheet: written }))) return;
     forget(draftName(hunt));
-    storage.set(draftName(hunt), null);
     saved();
   };
   const fields = [skillGrid(written.skills), wordFields(written)];
@@ -91,7 +91,7 @@ function readyMade(hunt, me, action) {
 }
 
 /** The tab that is open, or none once the hunt has started and she is not choosing. @param {Hunt} hunt */
-const wayOf = (hunt) => remember("cain creation", { id: storage.get(draftName(hunt)) ? "own" : "" });
+const wayOf = (hunt) => remember("cain creation", { id: touched(draftOf(hunt)).length ? "own" : "" });
 
 /** @param {Hunt} hunt @param {Api["CainExecutioner"]} me */
 export function creation(hunt, me) {

@@ -2,10 +2,11 @@
 import { button, form } from "../../lib/actions.js";
 import { h } from "../../lib/dom.js";
 import { bind, field } from "../../lib/fields.js";
-import { forget, remember } from "../../lib/memory.js";
+import { forget, lasting } from "../../lib/memory.js";
 import { same } from "../../lib/schema.js";
 import { humane } from "../../lib/words.js";
 import { lines } from "./controls.js";
+import { following, touched } from "./following.js";
 import { badge, upTo } from "./marks.js";
 import { picker } from "./picker.js";
 import { agendaPick, boldItemPick, listPick } from "./picks.js";
@@ -145,17 +146,6 @@ export function numberFields(draft) {
   ];
 }
 
-/**
- * A draft that follows `current` until she changes it, and is then left alone.
- * @param {{base?: Fields, written: Fields}} draft @param {Fields} current
- */
-export function following(draft, current) {
-  if (same(draft.base ?? {}, draft.written) && !same(draft.base, current)) {
-    Object.assign(draft, { base: current, written: structuredClone(current) });
-  }
-  return draft.written;
-}
-
 /** Only what she changed, so that nothing done to the sheet meanwhile is undone. @param {Fields} base @param {Fields} written */
 function changesOf(base, written) {
   /** @param {string} name */
@@ -166,8 +156,7 @@ function changesOf(base, written) {
       base[name].some((/** @type {Entry} */ was) => same(was, entry));
     return written[name].map((/** @type {Entry} */ entry) => (untouched(entry) ? entry.name : entry));
   };
-  const changed = Object.keys(written).filter((name) => !same(base[name], written[name]));
-  return Object.fromEntries(changed.map((name) => [name, value(name)]));
+  return Object.fromEntries(touched({ base, written }).map((name) => [name, value(name)]));
 }
 
 /**
@@ -179,7 +168,7 @@ function changesOf(base, written) {
 export function changeForm(sender, command, { name, career, sheet }, sent) {
   const correcting = "reason" in command;
   const key = `cain change ${command.type} ${command.seat ?? command.character}`;
-  const draft = remember(key, { base: /** @type {Fields} */ ({}), written: {}, reason: undefined });
+  const draft = lasting(key, { base: /** @type {Fields} */ ({}), written: {}, reason: undefined });
   const numbers = [...Object.keys(NUMBERS), "fate"].map((field) => [field, career[field]]);
   const written = following(draft, { name, ...sheet, ...Object.fromEntries(numbers) });
   const submit = async () => {

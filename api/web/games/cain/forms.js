@@ -3,7 +3,7 @@ import { button, form, odds, spelledOut, warning } from "../../lib/actions.js";
 import { dialog } from "../../lib/dialog.js";
 import { h } from "../../lib/dom.js";
 import { bind, field } from "../../lib/fields.js";
-import { forget, remember } from "../../lib/memory.js";
+import { forget, lasting, remember } from "../../lib/memory.js";
 import { optionsOf } from "../../lib/schema.js";
 import { listed } from "../../lib/words.js";
 import { chips, lines } from "./controls.js";
@@ -15,6 +15,9 @@ import { pickFor } from "./picks.js";
 
 /** @import {Hunt, Offer} from "./hunt.js" */
 /** @typedef {ReturnType<typeof draftOf>} Draft */
+
+// The forms that take long to fill in, and so outlast the page.
+const WRITING = ["note", "prepare", "describe_anomaly"];
 
 /** @param {Offer} offer */
 const openChoices = ({ action, fixed }) => Object.keys(action.choices).filter((name) => !(name in fixed));
@@ -38,7 +41,7 @@ export function draftOf(hunt, offer) {
   const layout = LAYOUTS[verb(action)] ?? {};
   const key = keyOf(offer);
   /** @type {Fields} */
-  const edits = remember(key, {});
+  const edits = (WRITING.includes(verb(action)) ? lasting : remember)(key, {});
   prune(edits, action);
   const start = { ...spelledOut(action), ...preset, ...fixed };
   /** @type {Fields} */

@@ -1,15 +1,18 @@
 // The campaign's CAIN executioners.
 import { changeForm, editable, numberFields, skillGrid, wordFields } from "../../games/cain/editor.js";
+import { descriptionsOf } from "../../games/cain/papers.js";
 import { picker } from "../../games/cain/picker.js";
 import { pickFor } from "../../games/cain/picks.js";
 import { described } from "../../games/cain/sheet.js";
 import { actionButton, actionForm, button, form, offered, unwritten } from "../../lib/actions.js";
+import { get } from "../../lib/api.js";
 import { dialog } from "../../lib/dialog.js";
 import { h } from "../../lib/dom.js";
 import { bind, field } from "../../lib/fields.js";
 import { loadStyles } from "../../lib/files.js";
 import { loadGame } from "../../lib/games.js";
-import { forget, remember } from "../../lib/memory.js";
+import { forget, lasting, remember } from "../../lib/memory.js";
+import { act } from "../../lib/notices.js";
 import { capital, counted, humane } from "../../lib/words.js";
 import { part } from "./part.js";
 import { offeredFor } from "./store.js";
@@ -23,7 +26,7 @@ await loadStyles("games/cain/style.css");
 async function create(campaign, action) {
   const { sheetFields } = await loadGame("cain");
   /** @type {Fields} */
-  const draft = remember("character", {});
+  const draft = lasting("character", {});
   const submit = async () => {
     if (!(await campaign.send({ ...action.command, ...draft }))) return;
     forget("character");
@@ -43,7 +46,7 @@ async function create(campaign, action) {
 /** @param {Campaign} campaign @param {Action} action */
 function admit(campaign, action) {
   /** @type {Fields} */
-  const draft = remember("veteran", { player: action.command.player, sheet: editable() });
+  const draft = lasting("veteran", { player: action.command.player, sheet: editable() });
   const submit = async () => {
     if (!(await campaign.send({ ...action.command, ...draft }))) return;
     forget("veteran");
@@ -63,15 +66,34 @@ function admit(campaign, action) {
   );
 }
 
+/** Her sheet as it stands at her hunt, since the roster has it as she set out. @param {Character} character */
+async function atHunt({ table, name, player }) {
+  /** @type {[Table<Api["CainView"]>["view"], Api["CainPapers"]]} */
+  const [view, papers] = await Promise.all([get(`/v1/tables/${table}`), get(`/v1/tables/${table}/papers`)]);
+  const team = view.state.executioners.filter((one) => one.from_campaign);
+  // She may have sat down under another name.
+  const seat = view.seats.find((one) => one.player?.id === player)?.seat;
+  const career = team.find((one) => one.name === name) ?? team.find((one) => one.seat === seat);
+  return career && { name, career, sheet: editable(career, descriptionsOf(papers, career.seat)) };
+}
+
 /** Opens the editor on her sheet. @param {Campaign} campaign @param {string} title @param {Fields} command */
-function change(campaign, title, command) {
+async function change(campaign, title, command) {
+  const find = () => campaign.view.characters.find(({ id }) => id === command.character);
+  const character = find();
+  /** @type {Awaited<ReturnType<typeof atHunt>>} */
+  let away;
+  const look = async () => {
+    away = character?.table ? await atHunt(character) : undefined;
+  };
+  if (!(await act(look))) return;
   dialog.open(title, () => {
-    const found = campaign.view.characters.find(({ id }) => id === command.character);
+    const found = find();
     if (!found) return h("p.muted", "She has left the roster.");
+    const standing = (found.table && away) || { ...found, sheet: editable(found.career.sheet) };
     return [
-      found.table &&
-        h("p.callout", "She is on a hunt, where her sheet may differ. What you change here changes there."),
-      changeForm(campaign, command, { ...found, sheet: editable(found.career.sheet) }, dialog.close),
+      found.table && h("p.callout", "She is on a hunt. What you change here changes there."),
+      changeForm(campaign, command, standing, dialog.close),
     ];
   });
 }
