@@ -166,7 +166,7 @@ EditEntry = command_with(
 class RemoveEntries(Command, frozen=True, tag="campaign.remove_entries"):
     """Take entries out of the library. Sheets keep what they copied. For game masters."""
 
-    entries: Annotated[tuple[EntryId, ...], Meta(min_length=1, max_length=3000)]
+    entries: Annotated[tuple[EntryId, ...], Meta(min_length=1)]
 
 
 class AddClock(Command, frozen=True, tag="campaign.add_clock"):

@@ -7,6 +7,7 @@ import pytest
 
 from api.games.cain.imports.reading import read_file
 from api.games.cain.imports.text import plain
+from domain.kernel.refusal import Refused
 from services.errors import Malformed, TooLarge
 from tests.support import foundry_exports as foundry
 
@@ -143,6 +144,6 @@ BAD_FILES = {
 
 @pytest.mark.parametrize("cause", BAD_FILES)
 def test_a_bad_file_names_its_cause(cause):
-    with pytest.raises((Malformed, TooLarge)) as refused:
+    with pytest.raises((Malformed, Refused, TooLarge)) as refused:
         read_file(BAD_FILES[cause], {})
     assert cause in refused.value.detail

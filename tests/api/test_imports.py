@@ -83,6 +83,9 @@ def test_a_bad_file_names_its_cause_and_changes_nothing(owner):
     whole = json.dumps(foundry.world()).encode()
     assert "cut short" in problem(owner.try_import(whole[:-40]), 400)
     assert "8000000 bytes" in problem(owner.try_import(whole + b" " * 8_000_000), 413)
+    entries = [{"kind": "gear", "name": "Rope"}, {"kind": "power", "name": "Flue", "scrip": 1}]
+    mixed = {"format": "vespers-library/1", "game": "cain", "entries": entries}
+    assert "Entry 2, `scrip`" in problem(owner.try_import(mixed), 409, "illegal-entry")
     # Its shared entries would fit, and go with the rest.
     secrets = [foundry.item(f"d{n}", "domain", f"Power {n}") for n in range(1001)]
     crowded = foundry.bundle(*foundry.world()["items"], *secrets)

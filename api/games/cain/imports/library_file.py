@@ -61,8 +61,8 @@ def read_library(data: dict[str, Any]) -> list[Arrival]:
             CATALOGUE.check(entry)
             require_text(AddEntry(**asdict(entry)), list)
         except Refused as refusal:
-            raise Malformed(
-                "invalid-body", f"Entry {number}, `{refusal.field}`: {refusal.detail}"
+            raise Refused(
+                "illegal-entry", f"Entry {number}, `{refusal.field}`: {refusal.detail}"
             ) from refusal
         arrivals.append(Arrival(entry, filed.origins))
     return arrivals
