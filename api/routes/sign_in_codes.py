@@ -179,8 +179,8 @@ async def use_device_link(app: Services, request: Request, data: JSONBody[NewDev
 async def recover_account(app: Services, request: Request, data: JSONBody[NewRecovery]) -> Recovered:
     """Recover an account
 
-    Sets the password and signs you in. Every other token, link and code ends, and your webhooks and notice
-    channels stop until you resume them.
+    Sets the password and signs you in. Every other token, device link and recovery code ends, and your
+    webhooks and notice channels stop until you resume them.
     """
     presented, device = Presented(data.code, data.retry_key), device_of(request, data.label)
     account, token, code = await recovery.recover(

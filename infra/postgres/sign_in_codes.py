@@ -52,10 +52,15 @@ async def cancel(connection: Connection, player: str, kind: CodeKind, maker: str
     )
 
 
-async def cancel_all(connection: Connection, player: str) -> None:
-    """Nor can the use of any be repeated."""
+async def cancel_own(connection: Connection, player: str) -> None:
+    """Ends every code, and the repeating of any use. Only the operator's unused link is spared.
+
+    A thief who has the password could otherwise end each link before she opens it.
+    """
     await connection.execute(
-        "UPDATE sign_in_codes SET cancelled = true, retry_hash = NULL WHERE player = $1", player
+        """UPDATE sign_in_codes SET cancelled = true, retry_hash = NULL
+        WHERE player = $1 AND (kind <> 'reset' OR used_at IS NOT NULL)""",
+        player,
     )
 
 

@@ -36,7 +36,7 @@ _WORDS: dict[CodeKind, tuple[str, str]] = {
 }
 _CANCELLED_BY: dict[CodeKind, str] = {
     "device": "it was withdrawn or replaced, its device was signed out, or the password was changed",
-    "reset": "a newer one was made, or the password was changed",
+    "reset": "a newer one was made",
     "recovery": "a newer one was made, or the password was changed",
 }
 

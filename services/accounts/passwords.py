@@ -102,10 +102,10 @@ async def lock_confirmed(connection: Connection, grant: Grant, confirmed: Accoun
 async def replace_password(
     connection: Connection, kept: Grant, login: str | None, password_hash: str
 ) -> None:
-    """Also ends all that a thief may have made, which leaves the session `kept` as the only way in."""
+    """Also ends all that a thief may have made, which leaves `kept` as her only token."""
     await _set_credentials(connection, kept.player, login, password_hash)
     await players.delete_other_tokens(connection, kept)
-    await sign_in_codes.cancel_all(connection, kept.player)
+    await sign_in_codes.cancel_own(connection, kept.player)
     await webhooks.stop_all(connection, kept.player, PASSWORD_CHANGED)
     await channels.stop_foreign(connection, kept.player)
 

@@ -1,6 +1,15 @@
 import pytest
 
-from tests.support.accounts import add_login, preview, recover, signed_in, try_sign_in
+from tests.support.accounts import (
+    NEW_PASSWORD,
+    PASSWORD,
+    add_login,
+    done,
+    preview,
+    recover,
+    signed_in,
+    try_sign_in,
+)
 from tests.support.client import Client, at_once, ok, problem, seated_table
 from tests.support.servers import eventually
 
@@ -47,7 +56,15 @@ def test_an_operator_resets_a_guest_whose_session_was_stolen(server):
     code = second.stdout.strip().split("#/enter/")[1]
     problem(preview(server.url, old), 403, "cancelled-code")
     problem(recover(server.url, code, login=add_login(bea)), 409, "login-taken")
+
+    # Neither way of changing the password ends the operator's link.
+    done(thief.post("/v1/me/password", {"current_password": PASSWORD, "password": NEW_PASSWORD}))
+    his_code = ok(thief.post("/v1/me/recovery-code", {"password": NEW_PASSWORD}))["recovery_code"]
+    his = recover(server.url, his_code, PASSWORD, retry_key=stolen)
+    thief = signed_in(server.url, his)
     ada = signed_in(server.url, recover(server.url, code, login=thief.id))
+    problem(recover(server.url, his_code, retry_key=stolen), 403, "used-code")
+    problem(recover(server.url, ok(his)["recovery_code"]), 403, "cancelled-code")
     assert ada.view(table)["you"]["seat"] == 1
     assert ok(ada.get("/v1/me/account"))["login"] == thief.id.lower()
     problem(thief.get("/v1/me"), 401)
