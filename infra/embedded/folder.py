@@ -31,6 +31,14 @@ class DataFolder:
     def log(self, name: str) -> Path:
         return self.private("logs") / f"{name}.log"
 
+    def note_url(self, url: str) -> None:
+        (self.private("run") / "url").write_text(url)
+
+    def noted_url(self) -> str | None:
+        """Where players reached the last `vespers up` of this folder."""
+        noted = self.path / "run" / "url"
+        return noted.read_text() if noted.exists() else None
+
     def claim_file(self, name: str) -> Path:
         return self.private("run") / f"{name}.claim"
 

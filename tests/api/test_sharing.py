@@ -1,6 +1,7 @@
 """The address that goes into an invite link, and its QR code."""
 
 import socket
+import subprocess
 from types import SimpleNamespace
 
 import psutil
@@ -9,7 +10,7 @@ import pytest
 from infra.embedded.address import Address
 from services import qr_codes
 from tests.support.client import Client, ok, problem
-from tests.support.servers import clean_env, eventually
+from tests.support.servers import ROOT, VESPERS, clean_env, eventually
 from tests.support.up import Up
 
 INTERFACES = {
@@ -40,7 +41,7 @@ def test_a_server_on_loopback_has_no_address_for_others(server):
 
 @pytest.mark.long
 @pytest.mark.parametrize("public_url", [None, "https://club.example/games"])
-def test_up_prints_the_address_that_invite_links_use(stores, tmp_path, public_url):
+def test_up_prints_the_address_that_invites_and_reset_links_use(stores, tmp_path, public_url):
     env = clean_env(VESPERS_DATABASE_URL=stores.database_url, VESPERS_REDIS_URL=stores.redis_url)
     env |= {"VESPERS_PUBLIC_URL": f"{public_url}/"} if public_url else {}
     with Up(
@@ -53,6 +54,12 @@ def test_up_prints_the_address_that_invite_links_use(stores, tmp_path, public_ur
         assert ok(anyone.get("/v1/address", {"X-Forwarded-For": "203.0.113.7"}))["network_url"] is None
         told = public_url or nearby
         assert (f"Friends can reach it at {told}" if told else "It is on no network") in up.output
+
+        # The operator's other shell has neither the port nor the public address.
+        env.pop("VESPERS_PUBLIC_URL", None)
+        reset = [*VESPERS, "players", "reset", Client.register(up.url).id, "--data-dir", tmp_path / "data"]
+        printed = subprocess.run(reset, env=env, cwd=ROOT, capture_output=True, text=True, check=True)
+        assert printed.stdout.startswith(f"{told or up.url}/#/enter/") and "guess" not in printed.stderr
 
 
 def test_a_qr_code_is_drawn_from_the_body_for_players_only(server):

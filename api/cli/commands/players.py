@@ -143,7 +143,7 @@ def _server_url(_context: object, _option: object, url: str | None) -> str | Non
     "--url",
     envvar="VESPERS_PUBLIC_URL",
     callback=_server_url,
-    help="Where she reaches the server.  [default: VESPERS_PUBLIC_URL]",
+    help="Where she reaches the server.  [default: VESPERS_PUBLIC_URL, or the address of `vespers up`]",
 )
 @_data_dir
 def reset(player: str, hours: int, url: str | None, data_dir: Path | None) -> None:
@@ -161,8 +161,9 @@ def reset(player: str, hours: int, url: str | None, data_dir: Path | None) -> No
         return account, row.expires_at or 0, code
 
     account, expires_at, code = _run(data_dir, make)
-    address = _own_address()
-    base = url or next(iter(address.network_urls()), address.url)
+    if not url and (data_dir or not os.environ.get("VESPERS_DATABASE_URL")):
+        url = DataFolder(data_dir).noted_url()
+    base = url or _guessed_url()
     click.echo(codes.link(base, code))
     until = timestamp(expires_at)[:16].replace("T", " ")
     click.echo(f"It opens {_named(account)} once, until {until} UTC. Send it to her alone.", err=True)
@@ -176,9 +177,10 @@ def reset(player: str, hours: int, url: str | None, data_dir: Path | None) -> No
         )
 
 
-def _own_address() -> Address:
+def _guessed_url() -> str:
     port = os.environ.get("VESPERS_PORT", "")
-    return Address(os.environ.get("VESPERS_HOST", "127.0.0.1"), int(port) if port.isdecimal() else 8000)
+    address = Address(os.environ.get("VESPERS_HOST", "127.0.0.1"), int(port) if port.isdecimal() else 8000)
+    return next(iter(address.network_urls()), address.url)
 
 
 @command.command()

@@ -57,16 +57,18 @@ def command(host: str, port: int, data_dir: Path | None, processes: int) -> None
         suppress(KeyboardInterrupt),
         running_stack(DataFolder(data_dir), host, port, processes=processes) as stack,
     ):
+        address = Address(host, urlsplit(stack.url).port or port)
+        public_url = os.environ.get("VESPERS_PUBLIC_URL", "").rstrip("/")
+        urls = [public_url] if public_url else address.network_urls()
+        stack.folder.note_url(urls[0] if urls else stack.url)
         click.echo(f"Vespers is up at {stack.url}")
-        _tell_friends(Address(host, urlsplit(stack.url).port or port))
+        _tell_friends(address, urls)
         click.echo(f"Its data folder is {stack.folder.path}. Ctrl-C stops it.")
         while True:
             time.sleep(1)  # not signal.pause(), which misses a signal taken by another thread
 
 
-def _tell_friends(address: Address) -> None:
-    public_url = os.environ.get("VESPERS_PUBLIC_URL", "").rstrip("/")
-    urls = [public_url] if public_url else address.network_urls()
+def _tell_friends(address: Address, urls: list[str]) -> None:
     if not urls:
         advice = "It is on no network." if address.is_wildcard else "--host 0.0.0.0 lets friends in."
         click.echo(f"Only this machine can reach it. {advice}")
