@@ -5,7 +5,7 @@ import uuid
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.accounts import NEW_PASSWORD, PASSWORD, add_login, preview, sign_in
+from tests.support.accounts import NEW_PASSWORD, PASSWORD, add_login, done, preview, sign_in
 from tests.support.campaigns import Member
 from tests.support.client import Client, ok, problem, seated_table
 from tests.web.visitor import MARKUP
@@ -67,6 +67,22 @@ def test_a_player_who_forgot_her_password_is_back_in_her_seat_with_her_character
     said = ok(admin.get(f"/v1/tables/{table['id']}/events"))["events"][-1]
     assert (said["data"]["text"], said["data"]["seat"]) == ("I am back", 2)
     assert sign_in(server.url, login, NEW_PASSWORD).id == ada.id
+
+
+def test_a_player_whose_program_changed_her_password_is_asked_to_make_a_code(server, visit):
+    _, (ada, _) = seated_table(server.url)
+    add_login(ada)
+    done(ada.post("/v1/me/password", {"current_password": PASSWORD, "password": NEW_PASSWORD}))
+    visitor = visit(player=ada)
+    visitor.sees("You have no recovery code")
+    visitor.check("lobby-no-code")
+    visitor.follow("Make one in Settings")
+    visitor.click("Make a code")
+    visitor.fill("Your password", NEW_PASSWORD)
+    visitor.click("Make the code")
+    visitor.confirm("I have kept it")
+    visitor.go("#/").sees("My tables")
+    expect(visitor.page.get_by_text("You have no recovery code")).to_have_count(0)
 
 
 def test_a_guest_opens_her_table_on_a_phone_where_another_guest_is_signed_in(server, visit):

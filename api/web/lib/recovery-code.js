@@ -1,7 +1,23 @@
-// A new recovery code, which is on screen only this once.
-import { address } from "./api.js";
+// A new recovery code, which is on screen only this once, and the reminder to make one.
+import { address, get } from "./api.js";
 import { h } from "./dom.js";
 import { copyButton, saveButton } from "./handing.js";
+import { session } from "./session.js";
+
+/** For a login that is older than recovery codes, or whose password a program has changed. */
+export async function codeReminder() {
+  if (!session.player || session.player.pairing) return null;
+  /** @type {Api["Account"] | null} */
+  const account = await get("/v1/me/account").catch(() => null);
+  if (!account?.login || account.recovery_code_at) return null;
+  return () =>
+    h(
+      "p.callout",
+      "You have no recovery code, which lets you back in if you forget your password. ",
+      h("a", { href: "#/settings" }, "Make one in Settings"),
+      ".",
+    );
+}
 
 /** @param {string} login @param {string} code */
 function keepsake(login, code) {

@@ -12,6 +12,7 @@ import { ensurePlayer, newcomerFields } from "../lib/newcomer.js";
 import { act } from "../lib/notices.js";
 import { loadOffers, offerList } from "../lib/offers.js";
 import { everything } from "../lib/paging.js";
+import { codeReminder } from "../lib/recovery-code.js";
 import { session } from "../lib/session.js";
 import { tableList } from "../lib/table-list.js";
 import { NOTICE } from "../table/terms.js";
@@ -106,7 +107,7 @@ async function introduce() {
 /** @param {Page} page */
 export async function open({ signal }) {
   let count = PAGE;
-  let [games, tables] = await Promise.all([catalogue(), loadTables(count)]);
+  let [games, tables, reminder] = await Promise.all([catalogue(), loadTables(count), codeReminder()]);
   const refresh = serially(async () => {
     tables = await loadTables(count);
   });
@@ -133,6 +134,7 @@ export async function open({ signal }) {
       "div.lobby",
       offerList(tables.offers, refresh),
       section("My tables", tables.mine),
+      reminder?.(),
       form(
         introduce,
         {},
