@@ -181,8 +181,8 @@ async def change_password(
     """Change your password
 
     This revokes every other token of yours, minted and paired ones too, and stops your webhooks until you
-    resume them. Notice channels that another session added stop too. Your links and your recovery code end,
-    so make a new code afterwards.
+    resume them. Notice channels that another session added stop too. Your device links and your recovery code
+    end, so make a new code afterwards.
     """
     await passwords.change_password(app, grant, request.address, data.current_password, data.password)
 
