@@ -113,16 +113,18 @@ async def stop_foreign(connection: Connection, player: str) -> None:
 async def hold(connection: Connection, player: str) -> None:
     """Waits for the tables that she is joining, and makes others wait. See `open_outboxes` in SQL."""
     await connection.execute("SELECT pg_advisory_xact_lock(hashtextextended($1, 1))", player)
+    # Workers lock a channel before its outboxes, so she must too.
+    await connection.execute("SELECT FROM channels WHERE player = $1 FOR NO KEY UPDATE", player)
 
 
 async def follow_table(connection: Connection, table_id: str, at: int) -> None:
     """After the table's lobby row is written."""
-    await connection.execute("SELECT follow_table($1, $2)", table_id, at)
+    await connection.execute("SELECT follow_table($1, $2, NULL)", table_id, at)
 
 
 async def follow_campaign(connection: Connection, campaign_id: str, at: int) -> None:
     """After the campaign's members are written."""
-    await connection.execute("SELECT follow_campaign($1, $2)", campaign_id, at)
+    await connection.execute("SELECT follow_campaign($1, $2, NULL)", campaign_id, at)
 
 
 async def follow_her_tables(connection: Connection, player: str) -> None:
@@ -139,7 +141,7 @@ async def follow_her_tables(connection: Connection, player: str) -> None:
     at = now()
     for kind, follow in ((ids.TABLE, "follow_table"), (ids.CAMPAIGN, "follow_campaign")):
         found = [row["id"] for row in rows if ids.kind_of(row["id"]) == kind]
-        await connection.execute(f"SELECT {follow}(id, $2) FROM unnest($1::text[]) id", found, at)
+        await connection.execute(f"SELECT {follow}(id, $2, $3) FROM unnest($1::text[]) id", found, at, player)
     sql = "UPDATE channel_outboxes SET due_at = least(due_at, $2) WHERE player = $1 AND due_at IS NOT NULL"
     await connection.execute(sql, player, at)
 

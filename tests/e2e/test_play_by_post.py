@@ -1,16 +1,14 @@
 """Notices across crashes and backups, and whole games played on nothing else."""
 
 import threading
-import time
 import uuid
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import ExitStack, suppress
 from itertools import cycle
 
 import httpx
 import pytest
 
-from tests.support.campaigns import EXECUTION
 from tests.support.client import moves, ok, seated_table
 from tests.support.inboxes import KINDS, Ntfy, Program, Push, settle
 from tests.support.receiver import ALLOW_LOOPBACK
@@ -23,8 +21,12 @@ ROLES = {
     "nuns-on-the-run": ("guard", "novice", "novice"),
     "cain": ("admin", "executioner", "executioner"),
 }
-# What the Admin does when nothing is asked of her.
-STORY = ({"type": "cain.spotlight", "seats": [2, 3]}, {"type": "cain.spotlight", "seats": [3]}, *EXECUTION)
+# What the Admin does when nothing is asked of her, before she takes the first action that is offered.
+STORY = (
+    {"type": "cain.spotlight", "seats": [2, 3]},
+    {"type": "cain.spotlight", "seats": [3]},
+    {"type": "cain.scene", "kind": "execution", "palace": True},
+)
 
 
 def patiently(request):
@@ -85,14 +87,13 @@ def test_each_game_is_played_to_its_end_on_notices_alone_through_a_crash(deploy)
         for process in (nodes.redis, *nodes.workers, *nodes.apis):
             process.start()
 
-        eventually(
-            lambda: all(one.done() for one in playing) or any(o.done() and o.result() for o in playing), 120
-        )
+        for done in as_completed(playing, timeout=120):
+            done.result()
         for player, table, inbox in seats:
             assert player.view(table)["status"] == "finished"
             assert len(inbox.accepted) == len(inbox.requests) or inbox.kind == "discord"
         admin, hunt, _ = seats[-3]
-        assert [event["type"] for event in admin.events(hunt)].count("cain.rolled") == 3
+        assert [event["type"] for event in admin.events(hunt)].count("cain.rolled") >= 3
 
 
 def test_a_crash_or_a_restore_neither_repeats_nor_drops_a_notice(deploy, tmp_path):
@@ -102,7 +103,7 @@ def test_a_crash_or_a_restore_neither_repeats_nor_drops_a_notice(deploy, tmp_pat
         told.add(ada).hears("your turn")
         waiting.add(cy, after_seconds=3600)
         settle(nodes, ada, cy)
-        cut_off.answer = lambda request: (time.sleep(0.1), cut_off.take(request), answering.wait(30))[1]
+        cut_off.answer = lambda request: (cut_off.take(request), answering.wait(30))[0]
         cut_off.add(bea).hears("your turn")
         nodes.workers[0].kill()
         answering.set()

@@ -1,12 +1,14 @@
 """Each kind of channel against its stand-in, and what a player can do with her channels."""
 
+from base64 import b64encode
+
 import pytest
 from msgspec.structs import replace
 
 from infra.outgoing.sender import Answer
 from infra.postgres.channels import Channel
 from services.notifications.attempts import outcome
-from tests.support.client import Client, ok, problem, seated_table
+from tests.support.client import Client, at_once, ok, problem, seated_table
 from tests.support.inboxes import KINDS, Discord, Ntfy, Program, Push, b64, settle
 from tests.support.servers import eventually
 
@@ -159,6 +161,20 @@ def test_adding_a_url_again_repeats_nothing(hooked, inbox):
     assert hers.add(ada).channel["id"] == first
     settle(hooked, ada)
     assert len(hers.requests) == 1
+
+
+def test_players_at_one_table_can_change_their_channels_at_the_same_moment(hooked, inbox):
+    _, players = seated_table(hooked.url, ["nun"] * 4, start=False)
+    for _ in range(3):
+        at_once(lambda both: both[1].add(both[0]), [(player, inbox(Ntfy)) for player in players])
+    assert [len(ok(player.get("/v1/me/channels"))["items"]) for player in players] == [3] * 4
+
+
+def test_a_login_in_an_ntfy_url_is_sent_and_never_shown(hooked, inbox):
+    ada, hers = Client.register(hooked.url), inbox(Ntfy)
+    hers.add(ada, url=hers.url.replace("//", "//ada:sesame@"))
+    assert after_test(ada, hers)["origin"] == f"http://127.0.0.1:{hers.port}"
+    assert hers.requests[0].headers["authorization"] == f"Basic {b64encode(b'ada:sesame').decode()}"
 
 
 def test_a_table_costs_nothing_until_someone_at_it_has_a_channel(hooked, inbox):

@@ -69,9 +69,12 @@ CREATE TABLE push_key (
 );
 
 -- Gives each channel of these people an outbox at the stream, whose row the caller holds. A player's advisory
--- lock keeps a channel that she is adding at this moment from missing the stream.
-CREATE FUNCTION open_outboxes(followed text, people text[], at bigint) RETURNS void LANGUAGE plpgsql AS $$
+-- lock keeps a channel that she is adding at this moment from missing the stream. She passes herself as
+-- `alone`, because two who waited for each other's locks would deadlock.
+CREATE FUNCTION open_outboxes(followed text, people text[], at bigint, alone text)
+RETURNS void LANGUAGE plpgsql AS $$
 BEGIN
+    people := ARRAY(SELECT person FROM unnest(people) person WHERE person = coalesce(alone, person));
     PERFORM pg_advisory_xact_lock_shared(hashtextextended(person, 1)) FROM unnest(people) person;
     INSERT INTO channel_outboxes (stream, player, channel, feed, created_at, head, seen, due_at)
     SELECT s.id, c.player, c.id, 0, at, s.version, s.version, at FROM channels c, streams s
@@ -84,7 +87,7 @@ BEGIN
 END $$;
 
 -- A table is followed by those who play, host or are offered a seat there.
-CREATE FUNCTION follow_table(followed text, at bigint) RETURNS void LANGUAGE plpgsql AS $$
+CREATE FUNCTION follow_table(followed text, at bigint, alone text) RETURNS void LANGUAGE plpgsql AS $$
 DECLARE
     t tables;
 BEGIN
@@ -92,7 +95,7 @@ BEGIN
     IF t.ended_at IS NULL THEN
         PERFORM open_outboxes(followed, t.offered || t.host || ARRAY(
             SELECT coalesce(seat->>'player', seat->>'doubted') FROM json_array_elements(t.seats) seat
-        ), at);
+        ), at, alone);
     END IF;
     DELETE FROM channel_outboxes f WHERE f.stream = followed AND f.player <> ALL(t.offered)
         AND NOT EXISTS (SELECT FROM table_members WHERE table_id = followed AND player = f.player);
@@ -100,11 +103,11 @@ BEGIN
     WHERE f.stream = followed AND m.table_id = followed AND m.player = f.player AND f.feed <> m.seat;
 END $$;
 
-CREATE FUNCTION follow_campaign(followed text, at bigint) RETURNS void LANGUAGE plpgsql AS $$
+CREATE FUNCTION follow_campaign(followed text, at bigint, alone text) RETURNS void LANGUAGE plpgsql AS $$
 DECLARE
     people text[] := ARRAY(SELECT player FROM campaign_members WHERE campaign = followed AND role <> 'removed');
 BEGIN
-    PERFORM open_outboxes(followed, people, at);
+    PERFORM open_outboxes(followed, people, at, alone);
     DELETE FROM channel_outboxes WHERE stream = followed AND player <> ALL(people);
 END $$;
 

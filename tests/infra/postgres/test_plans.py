@@ -6,7 +6,7 @@ from functools import partial
 import pytest
 from msgspec import json
 
-from infra.postgres import due, lobby
+from infra.postgres import channel_outbox, due, lobby
 from infra.postgres.database import connect
 from infra.postgres.lobby import LobbyFilter
 
@@ -18,7 +18,12 @@ INSERT INTO tables (id, game, name, status, visibility, host, seeded, created_at
 SELECT id, 'cain', '', 'playing', 'private', 'bea', false, 1, '[]', 'null',
     CASE WHEN due_at = 1 THEN '{{ada}}'::text[] ELSE '{{}}' END
 FROM streams;
-ANALYZE streams, tables;
+INSERT INTO players (id, name, created_at) VALUES ('ada', 'Ada', 1);
+INSERT INTO channels (player, id, kind, url, site, after_seconds, created_at, maker, failures, not_before)
+SELECT 'ada', id, 'ntfy', '', '', 60, 1, '', 0, 0 FROM streams;
+INSERT INTO channel_outboxes (stream, player, channel, feed, created_at, head, seen, due_at)
+SELECT id, 'ada', id, 1, 1, 0, 0, due_at FROM streams;
+ANALYZE streams, tables, channels, channel_outboxes;
 """
 
 
@@ -58,8 +63,9 @@ class Explained:
         partial(lobby.tables_offered, player="ada"),
         partial(lobby.search, wanted=LobbyFilter(player="ada", offered=True, limit=50)),
         partial(due.lease, now=1, until=1, most=200, except_owners=["cy"]),
+        partial(channel_outbox.lease_due, token="", now=1, until=1, most=100, except_owners=["cy"]),
     ],
-    ids=["offers at deletion", "offers in the lobby", "due streams"],
+    ids=["offers at deletion", "offers in the lobby", "due streams", "due channels"],
 )
 def test_finding_one_table_does_not_read_the_others(crowded, query):
     async def run():
