@@ -6,7 +6,7 @@ import { remember } from "../../lib/memory.js";
 const RETRY_MS = 5000;
 const CHANGING = [
   ...["enlisted", "sheet_changed", "advanced", "noted", "own_note", "revealed"],
-  ...["secret_shared", "secret_reworded", "finding_corrected"],
+  ...["secret_shared", "secret_reworded", "finding_corrected", "secrets_opened"],
 ].map((name) => `cain.${name}`);
 
 /** @type {Api["CainPapers"]} */
