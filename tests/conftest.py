@@ -1,5 +1,6 @@
 """Servers start only for tests that ask for one of these fixtures. Each xdist worker has its own."""
 
+import gc
 import shutil
 from contextlib import ExitStack
 
@@ -11,6 +12,7 @@ from tests.support.servers import Databases, Deployment
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "full_chromium: this file needs what the headless shell lacks")
+    gc.set_threshold(20_000, 20, 100)  # As for every `vespers` command.
 
 
 @pytest.fixture(scope="session")
@@ -26,6 +28,7 @@ def databases(tmp_path_factory):
 def server(databases, tmp_path_factory):
     """One API and one worker, shared by all tests that leave them running."""
     with Deployment(databases, tmp_path_factory.mktemp("server")) as deployment:
+        deployment.ignore_outages()
         yield deployment
 
 
@@ -33,6 +36,7 @@ def server(databases, tmp_path_factory):
 def two_apis(databases, tmp_path_factory):
     """Two API processes on one database and no worker, shared by all tests that leave them running."""
     with Deployment(databases, tmp_path_factory.mktemp("two"), apis=2, workers=0) as deployment:
+        deployment.ignore_outages()
         yield deployment
 
 

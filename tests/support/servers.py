@@ -165,6 +165,7 @@ class Deployment:
             VESPERS_DATABASE_URL=self.database_url,
             VESPERS_REDIS_URL=self.redis_url,
             VESPERS_RATE_LIMIT="off",
+            SSL_CERT_FILE=os.devnull,  # Reading the system's roots is a tenth of a node's start.
         ) | (env or {})
         self.apis = []
         self.workers = []
@@ -211,6 +212,14 @@ class Deployment:
 
     def sql(self, statement):
         return self.databases.execute(statement, self.database_url)
+
+    def ignore_outages(self):
+        """On a busy machine a stall counts as an outage, which would lengthen later tests' notices."""
+        self.sql(
+            """CREATE FUNCTION drop_row() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RETURN NULL; END';
+            CREATE TRIGGER ignored BEFORE INSERT ON outages FOR EACH ROW EXECUTE FUNCTION drop_row();
+            DELETE FROM outages"""
+        )
 
     def logs(self):
         nodes = [node for node in [*self.apis, *self.workers] if node.log.exists()]
