@@ -46,12 +46,16 @@ def unavailable(reason):
     pytest.skip(reason)
 
 
-@pytest.fixture(scope="module")
-def chromium(request):
+def find_chromium(*, full):
     chosen = os.environ.get("VESPERS_CHROMIUM")
-    names = _NAMES if request.node.get_closest_marker("full_chromium") else (_SHELL, *_NAMES)
+    names = _NAMES if full else (_SHELL, *_NAMES)
     found = next(filter(None, map(shutil.which, [chosen] if chosen else names)), None)
     return found or unavailable("Browser tests need Chromium: put it on PATH or set VESPERS_CHROMIUM.")
+
+
+@pytest.fixture(scope="module")
+def chromium(request):
+    return find_chromium(full=bool(request.node.get_closest_marker("full_chromium")))
 
 
 @pytest.fixture(scope="module")

@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 
 from tests.support.accounts import done, mint
 from tests.support.campaigns import Member
+from tests.support.browser import find_chromium
 from tests.support.client import Client, moves, ok, play_out, seated_table
 from tests.support.servers import eventually
 from tests.vtt.hosting import Guest, private_events, public_events
@@ -223,11 +224,11 @@ def test_a_campaigns_token_picks_a_table_and_takes_a_share_in_its_dice(hosts, gu
     eventually(lambda: one.messages("state")[-1]["table"] == owner.view(prime)["rematch"])
 
 
-def test_it_says_so_and_plays_on_when_the_browser_refuses_it_storage(hosts, browser, chromium):
+def test_it_says_so_and_plays_on_when_the_browser_refuses_it_storage(hosts, browser):
     table, (ada, _) = seated_table(hosts.url)
     # With storage unpartitioned, a private window gives another site's frame none at all.
     flags = ["--disable-features=ThirdPartyStoragePartitioning", "--disable-gpu"]
-    with browser.browser_type.launch(executable_path=chromium, args=flags) as strict:
+    with browser.browser_type.launch(executable_path=find_chromium(full=True), args=flags) as strict:
         one = Guest(strict, hosts.url).frame_at(hosts.owlbear)
         one.sees("refuses Vespers storage")
         one.pair(ada, table=table["id"]).click("Roll the dice")
