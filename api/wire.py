@@ -7,6 +7,7 @@ from msgspec import Meta, defstruct
 from domain.games import GAMES
 from domain.kernel.game import AnyGame
 from domain.kernel.messages import Command, Input, Name, Text, Token
+from domain.kernel.wording import Words
 from domain.table.commands import TABLE_COMMANDS, NoticeSeconds, TurnSeconds
 from domain.table.events import Visibility
 
@@ -32,6 +33,9 @@ class NewTable(Input, frozen=True, kw_only=True, tag_field="game"):
     rules_version: Annotated[
         Annotated[int, Meta(ge=1, le=2**31 - 1)] | None,
         Meta(description="One of the game's `rules_versions`. By default, the newest."),
+    ] = None
+    words: Annotated[
+        Words | None, Meta(description="For its screens and story. Left out, those of its campaign.")
     ] = None
     options: Any = None
 

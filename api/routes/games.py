@@ -9,6 +9,7 @@ from msgspec import Meta, Struct
 from api.http.access import Access
 from api.openapi.schemas import standalone_schema
 from domain.games import GAMES
+from domain.kernel.wording import Wording
 
 
 class RoleInfo(Struct):
@@ -42,6 +43,7 @@ class GameInfo(Struct):
     min_seats: int
     max_seats: int
     options: Annotated[dict[str, Any], Meta(description="A JSON Schema of the `options` of a new table.")]
+    wordings: Annotated[list[Wording], Meta(description="The `words` that a table can choose.")]
 
 
 class GameList(Struct):
@@ -69,6 +71,7 @@ def _catalogue() -> GameList:
             min_seats=sum(role.fewest for role in game.roles),
             max_seats=sum(role.most for role in game.roles),
             options=standalone_schema(game.options_type),
+            wordings=list(game.wordings.values()),
         )
         for game in GAMES.values()
     ]

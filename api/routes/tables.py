@@ -131,6 +131,7 @@ async def create_table(app: Services, grant: Caller, data: JSONBody[AnyNewTable]
         campaign=data.campaign,
         options=data.options,
         rules_version=data.rules_version,
+        words=data.words,
     )
     head = await creation.create_table(app, grant, GAMES[type_of(type(data))], setup, key)
     return await view_of(app, head, grant.player)

@@ -97,7 +97,7 @@ class ClosedRerun(Rerun):
             facts = [fact for fact in decision.facts if fact.audience == PUBLIC]
             own = [(n, event) for n, event in own if event.type != _THROUGH_THE_GAME.get(kind)]
             for fact, (n, event) in zip(facts, own, strict=False):
-                compare(fact, event, recorded.at, n, names_around(table, decision))
+                compare(fact, event, recorded.at, n, names_around(table, decision), table.wording)
             if len(facts) != len(own):
                 raise Wrong(f"Its command, {kind}, causes other events than these.", self.done + 1)
             return
@@ -121,7 +121,7 @@ class ClosedRerun(Rerun):
             decision = self.decided(self.table, recorded)
             facts = [fact for fact in decision.facts if fact.audience == PUBLIC]
             for fact, event in zip(facts, events, strict=True):
-                compare(fact, event, recorded.at, 0, names_around(self.table, decision))
+                compare(fact, event, recorded.at, 0, names_around(self.table, decision), self.table.wording)
             return True
         return False
 
@@ -130,7 +130,8 @@ class ClosedRerun(Rerun):
         event = event_decoder(table.game).decode(write(recorded.data))
         if not confirmed:
             worded = Fact(event, PUBLIC, event.narrate(table.roster.names), recorded.rolls)
-            compare(worded, recorded, at, self.done + 1, table.roster.names)
+            worded = table.wording.fact(worded, table.roster.names) if table.wording else worded
+            compare(worded, recorded, at, self.done + 1, table.roster.names, table.wording)
         self.moves.note(self.done + 1, event, table.clock.game_time(milliseconds(at)))
         try:
             self.table = evolve(table, Fact(event, PUBLIC, recorded.text, recorded.rolls), milliseconds(at))

@@ -20,6 +20,7 @@ from domain.kernel.feed import Fact
 from domain.kernel.game import AnyGame
 from domain.kernel.messages import Command, SeatNames, type_of
 from domain.kernel.refusal import Refused
+from domain.kernel.wording import Wording
 from domain.table import commands as c
 from domain.table import events as e
 from domain.table.creation import pinned_options
@@ -72,7 +73,7 @@ class Rerun:
         created = json.decode(write(record.events[0].data), type=e.Created)
         _require_known(f"{game.title}'s rules", created.rules_version, game.versions)
         _require_known("the table's own rules", created.table_rules_version or 1, TABLE_RULES)
-        table = laid(game, created, milliseconds(first.at))
+        self.table = table = laid(game, created, milliseconds(first.at))
         if (first.command, first.player, first.bot_seat) != ({"type": "table.create"}, created.host, None):
             raise Wrong("The first command is not the host's creation of the table.", 1)
         pinned = pinned_options(table.game, table.options)
@@ -81,6 +82,8 @@ class Rerun:
             raise Wrong(f"Its `{path}` is {quoted(has)}, but the rules would pin {quoted(wanted)}.", 1)
         if not table.rules.gives_notice and (created.notice_seconds or created.places):
             raise Wrong("The table's first rules have no notices and no rematches.", 1)
+        if table.words and not table.wording:
+            raise Wrong(f"{game.title} has no words {quoted(table.words)}.", 1)
         if not same(board(table), write(record.map)):
             raise Wrong("The record's `map` is not the one that this event pins.", 1)
         decision = Decision(table, table.created_at)
@@ -137,7 +140,7 @@ class Rerun:
         for n, fact in enumerate(facts, self.done + 1):
             if n > len(events):
                 raise Wrong(f"The record ends, but the rules go on to {type_of(fact.event)}.", n)
-            compare(fact, events[n - 1], recorded.at, n, names)
+            compare(fact, events[n - 1], recorded.at, n, names, self.table.wording)
         if len(facts) != recorded.events:
             n = self.done + min(len(facts), recorded.events) + 1
             raise Wrong(f"A command there causes {len(facts)} events, not {recorded.events}.", n)
@@ -164,10 +167,13 @@ def names_around(before: Table, decision: Decision) -> SeatNames:
     return later if later is earlier else earlier | later
 
 
-def compare(fact: Fact, event: RecordedEvent, at: str, n: int, names: SeatNames) -> None:
+def compare(
+    fact: Fact, event: RecordedEvent, at: str, n: int, names: SeatNames, wording: Wording | None
+) -> None:
     text = fact.text
-    if event.text != text and event.text in fact.event.former_wordings(names):
-        text = event.text
+    for former in fact.event.former_wordings(names) if event.text != text else ():
+        if event.text == (wording.told(fact.event, former, names) if wording else former):
+            text = event.text
     expected = (type_of(fact.event), fact.rolls, seen_by(fact.audience), at, text)
     found = (event.type, event.rolls, event.seen_by, event.at, event.text)
     if expected == found and same(fact.event, write(event.data)):

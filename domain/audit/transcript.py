@@ -47,7 +47,8 @@ def _heading(table: Table, seat: int | None) -> Iterator[str]:
     if roster.seats:
         yield "| Seat | Name | Role |\n|---|---|---|\n"
         for held in roster.seats:
-            yield f"| {held.number} | {plain(held.name)} | {held.role}{' (bot)' if held.bot else ''} |\n"
+            role = table.wording.sentence(held.role, ()) if table.wording else held.role
+            yield f"| {held.number} | {plain(held.name)} | {role}{' (bot)' if held.bot else ''} |\n"
         yield "\n"
     if seat is None:
         yield "This is the whole game, secrets included and whispers left out."

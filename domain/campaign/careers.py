@@ -20,6 +20,7 @@ def find_careers(games: Iterable[AnyGame]) -> tuple[str, AnyCareers]:
 
 CAREER_GAME, CAREERS = find_careers(GAMES.values())
 CATALOGUE = CAREERS.catalogue
+WORDINGS = GAMES[CAREER_GAME].wordings
 
 if TYPE_CHECKING:
     Career: TypeAlias = Any

@@ -7,6 +7,7 @@ from msgspec import Meta, Struct
 from domain.campaign.careers import CAREERS, CATALOGUE, Career, LibraryEntry, Sheet
 from domain.campaign.state import MemberRole
 from domain.kernel.messages import Command, Input, Line, Name, Text, Token, command_with
+from domain.kernel.wording import Words
 
 MAX_CLOCK_LENGTH = 100
 MAX_TIMER_SECONDS = 365 * 24 * 3600
@@ -27,6 +28,12 @@ class Rename(Command, frozen=True, tag="campaign.rename"):
     """Rename the campaign. For the owner."""
 
     name: Name
+
+
+class SetWords(Command, frozen=True, tag="campaign.set_words"):
+    """Choose the words of the campaign and of its hunts, open and future. For game masters."""
+
+    words: Words
 
 
 class SetMyName(Command, frozen=True, tag="campaign.set_my_name"):
@@ -215,6 +222,7 @@ class AbandonTable(Command, frozen=True, tag="campaign.abandon_table"):
 
 CAMPAIGN_COMMANDS: tuple[type[Command], ...] = (
     Rename,
+    SetWords,
     SetMyName,
     Say,
     NewInvite,

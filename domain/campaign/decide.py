@@ -11,6 +11,7 @@ from domain.campaign.decision import CampaignDecision
 from domain.campaign.state import MASTERS_ONLY, Campaign
 from domain.kernel.audience import NOBODY, PUBLIC
 from domain.kernel.messages import Command, part_of
+from domain.kernel.refusal import Refused
 from domain.table.commands import Close, Evict
 from domain.table.state import Table
 
@@ -37,7 +38,18 @@ def decide(
     `new_id` names whatever the command makes. It is random, since a counter would count hidden clocks.
     `reached` holds the tables that `tables_reached` names.
     """
-    decision = CampaignDecision(campaign, now)
+    try:
+        return _decided(CampaignDecision(campaign, now), player, command, new_id, reached or {})
+    except Refused as refusal:
+        if campaign.wording is None:
+            raise
+        raise campaign.wording.refusal(refusal, command, campaign.called) from None
+
+
+def _decided(
+    decision: CampaignDecision, player: str, command: Command, new_id: str, reached: Mapping[str, Table]
+) -> CampaignDecision:
+    campaign = decision.campaign
     decision.orders = _table_orders(campaign, player, command)
     match command:
         case c.Join():
@@ -45,6 +57,8 @@ def decide(
         case c.Rename():
             members.require_owner(campaign, player, "rename it")
             decision.emit(e.Renamed(command.name, player), f"The campaign is now called “{command.name}”.")
+        case c.SetWords():
+            tables.set_words(decision, player, command.words, reached)
         case c.Say():
             _say(decision, player, command)
         case c.SetMyName():
@@ -62,7 +76,7 @@ def decide(
         case c.AdmitVeteran():
             characters.admit(decision, player, command, new_id)
         case c.EditCharacter() | c.BuyGear() | c.CorrectCharacter():
-            characters.change(decision, player, command, reached or {})
+            characters.change(decision, player, command, reached)
         case c.BuyAdvance():
             characters.advance(decision, player, command)
         case c.ApproveCharacter():
@@ -96,11 +110,13 @@ def decide(
 
 
 # The commands that can have orders for tables.
-REACHING_TABLES: tuple[type[Command], ...] = (c.Leave, c.RemoveMember, c.AbandonTable, *c.CHANGES)
+REACHING_TABLES: tuple[type[Command], ...] = (c.Leave, c.RemoveMember, c.AbandonTable, c.SetWords, *c.CHANGES)
 
 
 def tables_reached(campaign: Campaign, player: str, command: Any) -> list[str]:
     """Those for which this command would have orders, in order of their ids."""
+    if isinstance(command, c.SetWords):
+        return tables.hunts(campaign) if campaign.is_master(player) else []
     if type(command) not in c.CHANGES:
         return list(_table_orders(campaign, player, command))
     character = campaign.characters.get(command.character) if player in campaign.members else None

@@ -17,8 +17,10 @@ class CampaignDecision:
         # What the server must do at the campaign's tables in the same transaction, by their ids.
         self.orders: dict[str, Command] = {}
 
-    def emit(self, event: Event, text: str, audience: Audience = PUBLIC) -> None:
-        self.facts.append(Fact(event, audience, text))
+    def emit(self, event: Event, text: str, audience: Audience = PUBLIC, quoting: str = "") -> None:
+        """`quoting` is a part of `text` that is a table's own."""
+        fact, wording = Fact(event, audience, text), self.campaign.wording
+        self.facts.append(wording.fact(fact, self.campaign.called, quoting) if wording else fact)
         self.campaign = evolve(self.campaign, event)
 
     def name_of(self, player: str) -> str:

@@ -7,6 +7,7 @@ from msgspec import UNSET, Meta, Struct, UnsetType
 from domain.campaign.careers import Advance, Career
 from domain.campaign.state import Countdown, MemberRole, Shelved
 from domain.kernel.messages import Event
+from domain.kernel.wording import Ours
 
 SlashCause: TypeAlias = Literal["hand", "timer", "hunt"]
 
@@ -26,6 +27,13 @@ class Renamed(Event, frozen=True, tag="campaign.renamed"):
     """The campaign has a new name."""
 
     name: str
+    by: str
+
+
+class WordsSet(Event, frozen=True, tag="campaign.words_set"):
+    """A game master chose other words for the screens, and for the story from here on."""
+
+    words: str
     by: str
 
 
@@ -103,7 +111,7 @@ class CharacterChanged(Event, frozen=True, tag="campaign.character_changed"):
     character: str
     name: str
     career: Career
-    changes: tuple[str, ...]
+    changes: tuple[Ours, ...]
     by: str | None
     reason: str | None
 
@@ -265,6 +273,7 @@ class TableEnded(Event, frozen=True, tag="campaign.table_ended"):
 CAMPAIGN_EVENTS: tuple[type[Event], ...] = (
     Created,
     Renamed,
+    WordsSet,
     Said,
     InviteReplaced,
     MemberJoined,

@@ -10,6 +10,7 @@ from domain.campaign import events as e
 from domain.campaign.state import Campaign, Character, OpenTable, Tally
 from domain.kernel.feed import Entry
 from domain.kernel.messages import Event
+from domain.kernel.wording import unless_default
 from domain.table.replay import union
 
 T = TypeVar("T")
@@ -38,6 +39,8 @@ def evolve(campaign: Campaign, event: Event) -> Campaign:
             return replace(campaign, invite_key=bytes.fromhex(event.key))
         case e.InviteReplaced():
             return replace(campaign, invites_replaced=campaign.invites_replaced + 1)
+        case e.WordsSet():
+            return replace(campaign, words=unless_default(event.words))
         case e.Renamed():
             return replace(campaign, name=event.name)
         case e.MemberJoined():

@@ -9,13 +9,14 @@ from typing import Any
 from msgspec.structs import asdict, astuple
 
 from domain.campaign import commands as c
-from domain.campaign.careers import CAREERS
+from domain.campaign.careers import CAREERS, WORDINGS
 from domain.campaign.characters import has_room
 from domain.campaign.clocks import MAX_CLOCKS
 from domain.campaign.members import heir, removable
 from domain.campaign.state import Campaign, Countdown
 from domain.kernel.actions import Action, labelled_choice, number_choice, offer, text_choice
 from domain.kernel.messages import MAX_LINE, MAX_NAME, MAX_TEXT
+from domain.kernel.wording import word_offers
 
 _NAME = text_choice("Name", MAX_NAME)
 _HIDDEN = {"title": "For game masters only", "type": "boolean"}
@@ -32,7 +33,12 @@ def campaign_actions(campaign: Campaign, player: str) -> list[Action]:
         return []
     masters = (_approvals, _clock_offers, _table_offers) if campaign.is_master(player) else ()
     running = [action for offers in masters for action in offers(campaign)]
-    return [*_character_offers(campaign, player), *running, *_member_offers(campaign, player)]
+    offers = [*_character_offers(campaign, player), *running, *_member_offers(campaign, player)]
+    if (wording := campaign.wording) is None:
+        return offers
+    clocks = [clock for clock in campaign.clocks.values() if campaign.is_master(player) or not clock.hidden]
+    typed = wording.typed_in(campaign.name, campaign.names, campaign.characters, campaign.tables, clocks)
+    return [wording.offer(action, typed) for action in offers]
 
 
 def _character_offers(campaign: Campaign, player: str) -> Iterator[Action]:
@@ -145,6 +151,7 @@ def _member_offers(campaign: Campaign, player: str) -> Iterator[Action]:
     yield offer("Change my name here", c.SetMyName(names[player]), {"name": _NAME})
     if is_master:
         yield offer("Replace the invite", c.NewInvite(), warning="The old invite stops working.")
+        yield from word_offers(WORDINGS, campaign.words, c.SetWords)
     if is_owner:
         yield offer("Rename the campaign", c.Rename(campaign.name), {"name": _NAME})
     if below := removable(campaign, player):

@@ -5,8 +5,9 @@ from typing import Final, Literal, TypeAlias
 
 from msgspec import Struct
 
-from domain.campaign.careers import Career, LibraryEntry
+from domain.campaign.careers import WORDINGS, Career, LibraryEntry
 from domain.kernel.audience import PUBLIC, Audience, only
+from domain.kernel.wording import Wording
 
 MemberRole: TypeAlias = Literal["owner", "game_master", "member"]
 
@@ -86,10 +87,21 @@ class Campaign(Struct, frozen=True):
     tables: Mapping[str, OpenTable] = {}
     # By game, then by player.
     standings: Mapping[str, Mapping[str, Tally]] = {}
+    # None for the default.
+    words: str | None = None
 
     @property
     def owner(self) -> str | None:
         return next((player for player, role in self.members.items() if role == "owner"), None)
+
+    @property
+    def wording(self) -> Wording | None:
+        return WORDINGS.get(self.words or "")
+
+    @property
+    def called(self) -> list[str]:
+        """The names that sentences use without quotes."""
+        return [*self.names.values(), *(character.name for character in self.characters.values())]
 
     def is_master(self, player: str | None) -> bool:
         return self.members.get(player or "") in ("owner", "game_master")

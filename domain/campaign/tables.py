@@ -1,13 +1,17 @@
 """What a change at one of its tables does to a campaign. Both are stored in one transaction."""
 
+from collections.abc import Mapping
+
 from domain.campaign import characters, clocks
 from domain.campaign import events as e
-from domain.campaign.careers import CAREER_GAME, CAREERS
+from domain.campaign.careers import CAREER_GAME, CAREERS, WORDINGS
 from domain.campaign.decision import CampaignDecision
 from domain.campaign.members import require_master
 from domain.campaign.state import Campaign
 from domain.kernel.audience import NOBODY
 from domain.kernel.refusal import Forbidden, Refused
+from domain.kernel.wording import title_of, unless_default
+from domain.table.commands import SetWords
 from domain.table.roster import Seat
 from domain.table.state import Table
 
@@ -77,6 +81,22 @@ def _open(decision: CampaignDecision, table_id: str, table: Table) -> None:
     decision.emit(e.TableOpened(table_id, setup.game, setup.name, setup.seeded, setup.host), text)
 
 
+def hunts(campaign: Campaign) -> list[str]:
+    return sorted(table_id for table_id, table in campaign.tables.items() if table.game == CAREER_GAME)
+
+
+def set_words(decision: CampaignDecision, by: str, words: str, reached: Mapping[str, Table]) -> None:
+    """Its open hunts follow, but for those under the table's first rules, which have no such command."""
+    require_master(decision.campaign, by, "choose its words")
+    title, chosen = title_of(WORDINGS, words), unless_default(words)
+    if chosen == decision.campaign.words:
+        raise Refused("same-words", f"The campaign uses {title} already.")
+    decision.emit(e.WordsSet(words, by), f"From here on, the campaign and its hunts use {title}.")
+    for table_id, table in reached.items():
+        if table.words != chosen and table.rules.gives_notice and not table.roster.ended:
+            decision.orders[table_id] = SetWords(words)
+
+
 def call_off(decision: CampaignDecision, by: str, table_id: str) -> None:
     """The table's own end follows in the same transaction."""
     campaign = decision.campaign
@@ -91,7 +111,8 @@ def _end(decision: CampaignDecision, table_id: str, table: Table) -> None:
     setup, outcome = table.setup, table.outcome
     played, won = _ranked(decision.campaign, table)
     text = f"“{setup.name}” is abandoned." if outcome is None else f"“{setup.name}” is over. {outcome.text}"
-    decision.emit(e.TableEnded(table_id, setup.game, outcome.result if outcome else None, played, won), text)
+    ended = e.TableEnded(table_id, setup.game, outcome.result if outcome else None, played, won)
+    decision.emit(ended, text, quoting=outcome.text if outcome else "")
     if outcome and setup.game == CAREER_GAME and not setup.seeded:
         clocks.hunt_ended(decision, table_id, outcome.result)
 

@@ -14,6 +14,7 @@ from domain.kernel.actions import Action
 from domain.kernel.audience import reaches
 from domain.kernel.clock import Timestamp, timestamp
 from domain.kernel.feed import Position
+from domain.kernel.wording import DEFAULT_WORDS, Words
 from domain.table.view import Person
 
 
@@ -66,6 +67,7 @@ class CampaignView(Struct, frozen=True):
     id: str
     name: str
     created_at: Timestamp
+    words: Words
     owner: Annotated[str | None, Meta(description="The owner's player id.")]
     invite: Annotated[str | None, Meta(description="For the owner and the game masters.")]
     you: Annotated[CampaignMember | None, Meta(description="Null once you have left.")]
@@ -116,6 +118,7 @@ def campaign_view(
         id=campaign_id,
         name=campaign.name,
         created_at=timestamp(campaign.created_at),
+        words=campaign.words or DEFAULT_WORDS,
         owner=campaign.owner,
         invite=invite(campaign) if campaign.is_master(player) else None,
         you=members.get(player),

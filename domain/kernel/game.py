@@ -14,6 +14,7 @@ from domain.kernel.clock import Clock, Deadline
 from domain.kernel.messages import Command, Event, Input
 from domain.kernel.play import Play
 from domain.kernel.refusal import Refused
+from domain.kernel.wording import Wording
 
 S = TypeVar("S")
 V = TypeVar("V")
@@ -104,6 +105,8 @@ class Game(ABC, Generic[S, V, Options]):
     revealing: ClassVar[frozenset[type[Event]]] = frozenset()
     # A secret move that has only these events stands when another seat's earlier move is taken back.
     independent: ClassVar[frozenset[type[Event]]] = frozenset()
+    # By id: other words for its terms, which a table can choose. A released one never changes.
+    wordings: ClassVar[Mapping[str, Wording]] = {}
     # For a game whose characters last from table to table in a campaign.
     careers: ClassVar[AnyCareers | None] = None
 

@@ -6,6 +6,7 @@ from msgspec import Meta
 
 from domain.kernel.careers import Amendment
 from domain.kernel.messages import Command, Hex32, Name, SeatNumber, Text, Token
+from domain.kernel.wording import Words
 from domain.table.events import Motion
 
 MAX_SECONDS = 30 * 24 * 3600
@@ -130,6 +131,12 @@ class SetTurnLimit(Command, frozen=True, tag="table.set_turn_limit"):
     turn_seconds: Annotated[TurnSeconds | None, Meta(description="Without it nobody is timed.")] = None
 
 
+class SetWords(Command, frozen=True, tag="table.set_words"):
+    """Choose the words of the screens, and of the story from here on. For the host."""
+
+    words: Words
+
+
 class ReleaseSeat(Command, frozen=True, tag="table.release_seat"):
     """Take a seat out of a running game for good, if its rules allow. Its character goes home."""
 
@@ -170,6 +177,7 @@ TABLE_COMMANDS: tuple[type[Command], ...] = (
     HandToBot,
     PassHost,
     SetTurnLimit,
+    SetWords,
     ReleaseSeat,
     Undo,
     LetStand,

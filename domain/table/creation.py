@@ -10,6 +10,7 @@ from domain.kernel.dice import commitment
 from domain.kernel.feed import Fact
 from domain.kernel.game import AnyGame
 from domain.kernel.refusal import Refused
+from domain.kernel.wording import DEFAULT_WORDS, title_of, unless_default
 from domain.table.decision import Decision
 from domain.table.events import Created, Place, SeedsDrawn, Visibility
 from domain.table.evolve import laid
@@ -32,6 +33,7 @@ class Setup(Struct, frozen=True, kw_only=True):
     rules_version: int | None = None
     rematch_of: str | None = None
     places: tuple[Place, ...] = ()
+    words: str | None = None
 
 
 def pinned_options(game: AnyGame, options: Any) -> dict[str, Any]:
@@ -64,6 +66,7 @@ def create(
 ) -> Decision:
     """`pinned` is what `pinned_for` gave, if the caller has done that slow part elsewhere."""
     game = _chosen_version(game, setup.rules_version)
+    title_of(game.wordings, setup.words or DEFAULT_WORDS)
     table_rules = max(TABLE_RULES)
     seeded = setup.practice_seed is not None
     source = randomness if setup.practice_seed is None else setup.practice_seed.encode()
@@ -86,6 +89,7 @@ def create(
         notice_seconds=setup.notice_seconds or UNSET,
         rematch_of=setup.rematch_of or UNSET,
         places=setup.places or UNSET,
+        words=unless_default(setup.words) or UNSET,
     )
     decision = Decision(laid(game, created, now), now)
     decision.facts.append(Fact(created, PUBLIC, created.narrate({})))

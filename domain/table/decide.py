@@ -29,6 +29,16 @@ def decide(table: Table, actor: Actor, command: Command, now: int, faces: FaceSo
 
     The caller first applies any deadline or notice that has run out, and then `notices.answer_implied`.
     """
+    try:
+        return _decided(table, actor, command, now, faces)
+    except Refused as refusal:
+        if table.wording is None:
+            raise
+        seen = table.game.view(table.state, table.roster.viewer(actor.player), table.clock)
+        raise table.wording.refusal(refusal, command, table.roster.names, seen) from None
+
+
+def _decided(table: Table, actor: Actor, command: Command, now: int, faces: FaceSource) -> Decision:
     decision = Decision(table, now, faces)
     if table.roster.doubted and notices.answer_implied(table, actor.player, command):
         raise Refused("notice-unanswered", "A player who has been given notice answers it first.")
@@ -84,6 +94,8 @@ def _server_command(decision: Decision, command: Command) -> None:
             upgrades.upgrade(decision, command)
         case c.Amend():
             _amend(decision, command)
+        case c.SetWords() if decision.table.rules.gives_notice:
+            hosting.set_words(decision, None, command.words)
         case c.Evict():
             seating.evict(decision, command.player)
         case _:
@@ -142,6 +154,8 @@ def _command_since_notices(decision: Decision, player: str, command: Command) ->
             hosting.pass_host(decision, player, command.seat)
         case c.SetTurnLimit():
             hosting.set_turn_limit(decision, player, command.turn_seconds)
+        case c.SetWords():
+            hosting.set_words(decision, player, command.words)
         case c.GiveNotice():
             notices.give(decision, player, command.seat)
         case c.Stay():

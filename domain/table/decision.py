@@ -71,6 +71,8 @@ class Decision:
         if shown != len(dice.drawn):
             raise RuntimeError("Every roll belongs to exactly one event.")
         if facts := play.facts:
+            if table.words and (wording := table.wording):
+                facts = [wording.fact(fact, roster.names) for fact in facts]
             if table.rules.has_undo:
                 facts[0] = replace(facts[0], cause=cause)
             trail = extended(trail, game, table.state, roster, facts, now)

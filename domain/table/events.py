@@ -49,6 +49,7 @@ class Created(TableEvent, frozen=True, tag="table.created"):
     notice_seconds: int | UnsetType = UNSET
     rematch_of: Annotated[str | UnsetType, Meta(description="The table that this one plays again.")] = UNSET
     places: tuple[Place, ...] | UnsetType = UNSET
+    words: Annotated[str | UnsetType, Meta(description="Left out for the default.")] = UNSET
 
     def narrate(self, names: SeatNames) -> str:
         return f"The table “{self.name}” is laid."
@@ -304,6 +305,16 @@ class TurnLimitSet(TableEvent, frozen=True, tag="table.turn_limit_set"):
         if self.turn_seconds is None:
             return "The host lifts the turn limit."
         return f"The host sets the turn limit to {duration(self.turn_seconds)}."
+
+
+class WordsSet(TableEvent, frozen=True, tag="table.words_set"):
+    """The host, or the table's campaign, chose other words for the screens and for the story from here on."""
+
+    words: str
+    title: str
+
+    def narrate(self, names: SeatNames) -> str:
+        return f"From here on, the table uses {self.title}."
 
 
 class Rematched(TableEvent, frozen=True, tag="table.rematched"):
@@ -564,6 +575,7 @@ TABLE_EVENTS: tuple[type[Event], ...] = (
     DefaultPlayed,
     HandedToBot,
     TurnLimitSet,
+    WordsSet,
     Rematched,
     UndoAsked,
     UndoAgreed,

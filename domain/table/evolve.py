@@ -11,6 +11,7 @@ from domain.kernel.clock import Clock
 from domain.kernel.dice import Keys, advanced, dice_key, mix_in, with_shares
 from domain.kernel.feed import Fact
 from domain.kernel.game import AnyGame, Outcome
+from domain.kernel.wording import unless_default
 from domain.table import events as e
 from domain.table.evolve_roster import roster_after
 from domain.table.roster import Roster, Status
@@ -38,7 +39,8 @@ def laid(game: AnyGame, created: e.Created, at: int) -> Table:
         expected=tuple(place for place in people if place.role),
         guests=tuple(place.player for place in people if place.player),
     )
-    return Table(game, rules, created, options, at, roster, game.initial(options, _ms(created.turn_seconds)))
+    state = game.initial(options, _ms(created.turn_seconds))
+    return Table(game, rules, created, options, at, roster, state, words=created.words or None)
 
 
 def _ms(seconds: int | None) -> int | None:
@@ -116,6 +118,9 @@ def _table_after(table: Table, event: e.TableEvent, at: int) -> Table:
             return table
         case e.Rematched():
             return replace(table, rematch=event.rematch)
+        case e.WordsSet():
+            # The roster remembers the table's offers, so it is made anew.
+            return replace(table, words=unless_default(event.words), roster=replace(table.roster))
         case e.TurnLimitSet():
             return replace(_with_turn_limit(table, event.turn_seconds), retimed_at=clock.game_time(at))
         case e.Paused():

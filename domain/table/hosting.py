@@ -2,6 +2,7 @@
 
 from domain.kernel.audience import PUBLIC
 from domain.kernel.refusal import Refused
+from domain.kernel.wording import title_of, unless_default
 from domain.table import events as e
 from domain.table.decision import Decision
 from domain.table.lifecycle import wrong_status
@@ -27,6 +28,17 @@ def pass_host(decision: Decision, player: str, number: int) -> None:
     if seat.player in (None, player) or seat.absent:
         raise Refused("no-holder", "Hosting can pass only to another player who is at her seat.")
     decision.emit(e.HostChanged(number, seat.player), PUBLIC)
+
+
+def set_words(decision: Decision, player: str | None, words: str) -> None:
+    """Without `player`, it is the campaign's choice."""
+    table = decision.table
+    if player:
+        _require_host_of_open_table(decision, player, "choose the table's words")
+    title = title_of(table.game.wordings, words)
+    if unless_default(words) == table.words:
+        raise Refused("same-words", f"The table uses {title} already.")
+    decision.emit(e.WordsSet(words, title), PUBLIC)
 
 
 def set_turn_limit(decision: Decision, player: str, seconds: int | None) -> None:

@@ -106,7 +106,9 @@ def finish_if_over(decision: Decision) -> None:
     if outcome is not None:
         decision.play(table.game.close)
         seed = table.seeds.seed.hex()
-        decision.emit(e.Finished(outcome.winners, outcome.text, outcome.result, seed), PUBLIC)
+        wording, text = table.wording, outcome.text
+        text = wording.sentence(text, wording.typed_in(table.roster.names)) if wording else text
+        decision.emit(e.Finished(outcome.winners, text, outcome.result, seed), PUBLIC)
 
 
 def open_secrets(decision: Decision, player: str) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from domain.kernel.actions import Action, labelled_choice, offer, text_choice
 from domain.kernel.messages import MAX_TEXT
 from domain.kernel.numbers import duration
+from domain.kernel.wording import word_offers
 from domain.table import absence, lifecycle, notices, passing, seating, undo
 from domain.table import commands as c
 from domain.table.decide import may_chat
@@ -125,6 +126,7 @@ def _hosting(table: Table) -> Iterator[Action]:
     yield offer(label, c.SetTurnLimit(300 if 300 in limits else 120), choices)
     if roster.turn_seconds:
         yield offer("Lift the turn limit", c.SetTurnLimit())
+    yield from word_offers(table.game.wordings, table.words, c.SetWords)
 
 
 def _passes(table: Table, player: str) -> Iterator[Action]:

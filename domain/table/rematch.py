@@ -48,6 +48,7 @@ def rematch_setup(
         options=table.options,
         rules_version=game.rules_version,
         rematch_of=table_id,
+        words=table.words,
         places=tuple(_rotated(game, places) if rotate else places),
     )
 

@@ -19,7 +19,7 @@ def role_of(table: Table, role_id: str) -> Role:
     for role in table.game.roles:
         if role.id == role_id:
             return role
-    known = ", ".join(role.id for role in table.game.roles)
+    known = ", ".join(f"`{role.id}`" for role in table.game.roles)
     raise Refused("no-such-role", f"{table.game.title} has no role “{role_id}”; its roles are: {known}.")
 
 

@@ -6,6 +6,7 @@ from msgspec import Struct
 from domain.kernel.clock import Clock
 from domain.kernel.dice import Keys
 from domain.kernel.game import AnyGame, Outcome
+from domain.kernel.wording import Wording
 from domain.table.events import Created
 from domain.table.roster import Roster
 from domain.table.rules import TableRules
@@ -63,6 +64,12 @@ class Table(Struct, frozen=True):
     ended_at: int | None = None
     outcome: Outcome | None = None
     rematch: str | None = None
+    # None for the default.
+    words: str | None = None
+
+    @property
+    def wording(self) -> Wording | None:
+        return self.game.wordings.get(self.words or "")
 
     @property
     def secrets_open(self) -> bool:

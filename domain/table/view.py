@@ -11,6 +11,7 @@ from domain.kernel.audience import reaches
 from domain.kernel.clock import Deadline, Timestamp, timestamp
 from domain.kernel.feed import Position, feed_name
 from domain.kernel.game import Outcome, Viewer
+from domain.kernel.wording import DEFAULT_WORDS, Words
 from domain.table.creation import invite
 from domain.table.events import Motion, Place, Visibility
 from domain.table.offers import table_actions
@@ -93,6 +94,7 @@ class TableView(Struct, frozen=True):
     notice_seconds: Annotated[
         int | None, Meta(description="Without it votes carry at once, and a player's notice is a day.")
     ]
+    words: Words
     seeded: Annotated[bool, Meta(description="A practice table, whose dice follow from a chosen seed.")]
     commitment: Annotated[str, Meta(description="SHA-256 of the seed of the dice, in hex.")]
     seed: Annotated[str | None, Meta(description="In hex, once the table has ended.")]
@@ -170,6 +172,7 @@ def table_view(
         invite=roster.memo["invite"] if may_invite else None,
         turn_seconds=roster.turn_seconds,
         notice_seconds=setup.notice_seconds or None,
+        words=table.words or DEFAULT_WORDS,
         seeded=setup.seeded,
         commitment=setup.commitment,
         seed=table.seeds.seed.hex() if roster.ended else None,
@@ -221,6 +224,9 @@ def _actions(
     offers = game.actions(view, viewer, table.options) if seat and status in ("playing", "lobby") else ()
     if status == "lobby":
         offers = [offer for offer in offers if isinstance(offer.command, game.lobby_commands)]
+    if table.words and (wording := table.wording):
+        typed = wording.typed_in(view, table.roster.names)
+        offers = [wording.offer(offer, typed) for offer in offers]
     deadline = _earliest(table, [one for one in known if seat in one.seats]) if known else None
     if not encoded:
         asks = [replace(offer.command, ask=ask(state, seat, offer.command) + retake) for offer in offers]

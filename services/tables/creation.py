@@ -3,6 +3,8 @@
 import secrets
 from typing import Any
 
+from msgspec.structs import replace
+
 from domain.kernel.game import AnyGame
 from domain.kernel.refusal import Forbidden
 from domain.table.commands import Create
@@ -42,10 +44,12 @@ async def create_table(
     async def attempt() -> Head[Table]:
         if stored := await repeated(app, table_id, Visitor(grant), request):
             return stored.head
+        words = setup.words
         if setup.campaign is not None:
-            await visit_campaign(app, setup.campaign, grant)
+            campaign = (await visit_campaign(app, setup.campaign, grant)).state
+            words = words or (campaign.words if campaign.words in game.wordings else None)
         pinned = await pinned_if_bulky(app.workshop, game.id, setup)
-        decision = create(game, setup, secrets.token_bytes(32), now(), pinned)
+        decision = create(game, replace(setup, words=words), secrets.token_bytes(32), now(), pinned)
         return (await store(app, table_id, None, decision, Actor(grant.player), Create(), request)).head
 
     # A conflict is a repeat of this request, or another change in the campaign.

@@ -9,6 +9,7 @@ from domain.kernel.messages import type_of
 from domain.testing.local_table import LocalTable, plain
 from tests.support.campaigns import Member
 from tests.support.client import Client, moves, seated_table
+from tests.support.words import left_over
 
 MARKUP = "<img src=x onerror=alert(1)><b>Loud</b>"
 ANSWER, PALACE, NOTE, HIDDEN_TAG = (
@@ -47,14 +48,16 @@ CRAWL = """async (views) => {
   const drawn = () => new Promise((done) => setTimeout(done));
   const found = [];
   for (const view of views) {
-    const seen = { text: "", sent: [] };
+    const seen = { text: "", words: "", sent: [] };
+    forgetAll();
     const table = tableOf(view, [], async (command) => seen.sent.push(command) && false);
     const submit = async () => {
       await drawn();
-      seen.text += (root.querySelector("dialog") ?? root).textContent;
+      const shown = root.querySelector("dialog") ?? root;
+      seen.text += shown.textContent;
+      seen.words += shown.innerHTML.replace(/<[^>]*?(?:(?:label|placeholder)="([^"]*)"[^>]*)?>/g, " $1 ");
       for (const form of root.querySelectorAll("form")) form.dispatchEvent(new Event("submit"));
     };
-    forgetAll();
     root.replaceChildren();
     mount(root, () => [game.render(table), dialog.render()]);
     await submit();
@@ -294,7 +297,7 @@ EVENTFUL = [
     (1, "correct", {"seat": 2, "track": "pathos", "value": 2, "reason": "Why not"}),
     (1, "correct", {"seat": 2, "track": "scrip", "value": 2, "reason": "Why not"}),
     (1, "sit_out", {"seat": 3}),
-    (3, "sit_out", {"out": False}),
+    (1, "sit_out", {"seat": 3, "out": False}),
     (1, "prepare", {"cat": 3}),
     (1, "reveal", {"secret": "answer-1"}),
     (1, "scene", {"kind": "execution", "palace": True}),
@@ -314,9 +317,9 @@ EVENTFUL = [
 ]
 
 
-def varied_views():
+def varied_views(**setup):
     """Each view of that hunt which offers something not seen before."""
-    table, views, seen = LocalTable("cain", "admin", "executioner", "executioner"), [], set()
+    table, views, seen = LocalTable("cain", "admin", "executioner", "executioner", **setup), [], set()
 
     def look():
         for seat in (1, 2, 3):
@@ -333,13 +336,14 @@ def varied_views():
 
 
 @pytest.mark.long
-def test_every_offered_action_can_be_sent_and_is_put_in_words(visit):
-    views = varied_views()
+def test_every_offered_action_can_be_sent_and_is_put_in_the_tables_words(visit):
+    views = varied_views(words="community")
     offered = set()
     for view, seen in zip(views, visit().page.evaluate(CRAWL, views), strict=True):
         wanted = {gist(command) for command in moves(view)}
         assert wanted - {gist(command) for command in seen["sent"]} == set()
         assert not re.findall(r"undefined|null|NaN|\[object|\w+_\w+|cain\.|(?:tag|hidden)-\d", seen["text"])
+        assert left_over(seen["words"]) == set() and "Sin" in seen["words"]
         offered |= {kind for kind, *_ in wanted}
     assert {type_of(command) for command in GAMES["cain"].commands} - offered == set()
 

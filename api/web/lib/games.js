@@ -4,6 +4,7 @@ import { get } from "./api.js";
 import { h } from "./dom.js";
 import { exists, loadModule, loadStyles } from "./files.js";
 import { afterUndos } from "./struck.js";
+import { useWording } from "./wording.js";
 
 /** @type {Api["GameInfo"][] | undefined} */
 let known;
@@ -14,10 +15,19 @@ export async function catalogue() {
   return known ?? [];
 }
 
+/** The page takes up a table's or a campaign's `words`. The catalogue must be loaded. @param {string} [words] */
+export function useWords(words) {
+  useWording(known?.flatMap((game) => game.wordings).find(({ id }) => id === words));
+}
+
 /** @param {string} id @returns {Promise<Game>} */
 export async function loadGame(id) {
   const path = `games/${id}/index.js`;
-  const [own] = await Promise.all([exists(path) && loadModule(path), loadStyles(`games/${id}/style.css`)]);
+  const [own] = await Promise.all([
+    exists(path) && loadModule(path),
+    loadStyles(`games/${id}/style.css`),
+    catalogue(),
+  ]);
   return { ...plainTable, ...own };
 }
 
@@ -32,6 +42,7 @@ export function emblem(id) {
  * @param {View} view @param {FeedEvent[]} events @param {Sender["send"]} [send] @returns {Table}
  */
 export function tableOf(view, events, send) {
+  useWords(view.words);
   const { struck, standing } = afterUndos(events);
   return {
     view: send ? view : { ...view, actions: [] },

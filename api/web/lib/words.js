@@ -1,10 +1,11 @@
 // Turning the API's names and numbers into words.
+import { ours } from "./wording.js";
 
 /** @param {string} text */
 export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 
 /** "last_stand" becomes "Last stand". @param {unknown} name */
-export const humane = (name) => capital(String(name).replace(/[_-]+/g, " "));
+export const humane = (name) => ours(capital(String(name).replace(/[_-]+/g, " ")));
 
 /** Spells out the `field_names` in a description or a refusal. @param {string} text */
 export const plain = (text) =>

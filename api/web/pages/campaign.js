@@ -1,15 +1,17 @@
 // #/campaign/ID?invite=…
+
 import { actionButton, button, offered } from "../lib/actions.js";
 import { dialog } from "../lib/dialog.js";
 import { h } from "../lib/dom.js";
 import { bind, field } from "../lib/fields.js";
-import { catalogue, emblem } from "../lib/games.js";
+import { catalogue, emblem, useWords } from "../lib/games.js";
 import { remember } from "../lib/memory.js";
 import { everything } from "../lib/paging.js";
 import { session } from "../lib/session.js";
 import { loadAddress } from "../lib/sharing.js";
 import { signedIn } from "../lib/sign-in.js";
 import { matchList, tableList } from "../lib/table-list.js";
+import { ours } from "../lib/wording.js";
 import { counted, MEMBER_ROLES } from "../lib/words.js";
 import { missed } from "../table/missed.js";
 import { chatForm, chronicle } from "../table/story.js";
@@ -23,7 +25,7 @@ import { openCampaign } from "./campaign/store.js";
 
 /** @typedef {import("./campaign/store.js").Campaign} Campaign */
 
-const IN_MENU = ["set_my_name", "rename", "new_invite", "abandon_table", "leave"].map(
+const IN_MENU = ["set_my_name", "rename", "set_words", "new_invite", "abandon_table", "leave"].map(
   (verb) => `campaign.${verb}`,
 );
 
@@ -70,7 +72,11 @@ function tables({ view, open, ended }, games) {
         "a",
         { href: `#/new/${game.id}?campaign=${view.id}` },
         emblem(game.id),
-        h("span.grow", h("strong", game.title), h("small", game.summary)),
+        h(
+          "span.grow",
+          h("strong", game.title),
+          h("small", game.wordings.length ? ours(game.summary) : game.summary),
+        ),
       ),
     );
   const barred = games.filter(({ id }) => view.practice_only.includes(id));
@@ -113,6 +119,7 @@ function chat(campaign, action) {
 /** @param {Campaign} campaign @param {Api["GameInfo"][]} games */
 function render(campaign, games) {
   const { view } = campaign;
+  useWords(view.words);
   const notes = ["Campaign", counted(view.members.length, "member"), view.you && MEMBER_ROLES[view.you.role]];
   const showMenu = () => dialog.open("This campaign", () => menu(campaign));
   const chats = offered(view, "campaign.say").map((action) => chat(campaign, action));

@@ -1,13 +1,15 @@
 // #/new/GAME?campaign=ID : setting a table.
+
 import { button, form } from "../lib/actions.js";
-import { post } from "../lib/api.js";
+import { get, post } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { bind, field } from "../lib/fields.js";
-import { catalogue, emblem, loadGame } from "../lib/games.js";
+import { catalogue, emblem, loadGame, useWords } from "../lib/games.js";
 import { ensurePlayer, newcomerFields } from "../lib/newcomer.js";
 import { act } from "../lib/notices.js";
 import { session } from "../lib/session.js";
-import { duration, humane } from "../lib/words.js";
+import { ours } from "../lib/wording.js";
+import { capital, duration, humane } from "../lib/words.js";
 import { goAndSit } from "../table/sitting.js";
 import { NOTICE } from "../table/terms.js";
 
@@ -45,6 +47,25 @@ const SEED = {
   description: "The same phrase always gives the same dice, so the game counts for nothing.",
 };
 
+/** @param {Api["GameInfo"]} info */
+const wordsOf = ({ wordings }) => ({
+  title: "Words",
+  oneOf: [
+    { const: "default", title: "The default words" },
+    ...wordings.map(({ id, title }) => ({ const: id, title: capital(title) })),
+  ],
+  description: wordings.map(({ title, examples }) => `${capital(title)} are ${examples}.`).join(" "),
+});
+
+/** With its options described in the chosen words. @param {Api["GameInfo"]} info */
+function worded(info) {
+  /** @type {JsonSchema} */
+  const options = structuredClone(info.options);
+  for (const option of Object.values(options.properties ?? {}))
+    option.description &&= ours(option.description);
+  return { ...info, options };
+}
+
 /** @type {{table: Fields, seat: Fields} | undefined} */
 let draft;
 
@@ -71,8 +92,15 @@ export async function open({ args, query, title }) {
   const info = games.find(({ id }) => id === args[0]) ?? games[0];
   const game = await loadGame(info.id);
   const { table, seat } = draftFor(info, query.get("campaign") ?? undefined);
-  const roles = info.roles.map(({ id }) => ({ const: id, title: humane(id) }));
-  const seats = { title: "Your seat", oneOf: [...roles, { const: null, title: "None: I only host" }] };
+  if (info.wordings.length)
+    table.words ??= table.campaign
+      ? (await get(`/v1/campaigns/${encodeURIComponent(table.campaign)}`)).words
+      : "default";
+  const seats = () => {
+    useWords(table.words);
+    const roles = info.roles.map(({ id }) => ({ const: id, title: humane(id) }));
+    return { title: "Your seat", oneOf: [...roles, { const: null, title: "None: I only host" }] };
+  };
   const pace = () => ({
     ...PACE,
     description: `A player who goes quiet has ${duration(table.notice_seconds)} to answer before the others may play on or pass her seat on. You have as long to refuse a vote.`,
@@ -108,7 +136,8 @@ export async function open({ args, query, title }) {
         field(VISIBILITY, bind(table, "visibility", { required: true })),
         field(pace(), bind(table, "notice_seconds", { required: true })),
         field(turn(), bind(table, "turn_seconds", { blank: "No limit" })),
-        field(seats, bind(seat, "role", { required: true })),
+        info.wordings.length > 0 && field(wordsOf(info), bind(table, "words", { required: true })),
+        field(seats(), bind(seat, "role", { required: true })),
         seat.role &&
           field(
             STORY_NAME,
@@ -121,7 +150,7 @@ export async function open({ args, query, title }) {
         h(
           "details",
           h("summary", "More options"),
-          h("div.stack", game.optionFields(table.options, info), field(SEED, bind(table, "seed"))),
+          h("div.stack", game.optionFields(table.options, worded(info)), field(SEED, bind(table, "seed"))),
         ),
         h(
           "div.row",

@@ -1,4 +1,5 @@
 // Joining a table, inviting others, and the wait before the game starts.
+
 import { button, form, offered } from "../lib/actions.js";
 import { h } from "../lib/dom.js";
 import { bind, field } from "../lib/fields.js";
@@ -8,6 +9,7 @@ import { inTurn } from "../lib/notices.js";
 import { optionsOf } from "../lib/schema.js";
 import { onlyWatching, session } from "../lib/session.js";
 import { sharedLink } from "../lib/sharing.js";
+import { ours } from "../lib/wording.js";
 import { counted, humane, listed } from "../lib/words.js";
 import { seatList } from "./seats.js";
 import { placeAt } from "./sitting.js";
@@ -85,10 +87,10 @@ export function gathering(table, info) {
     });
   const addBot = (/** @type {Action} */ { label, command }) =>
     button(label, { key: label, "data-repeats": true, onclick: () => inTurn(() => table.send(command)) });
-  const expected = view.expected.map(({ name, role }) => name ?? `one ${role}`);
+  const expected = view.expected.map(({ name, role }) => name ?? ours(`one ${role}`));
   const lacking = info.roles
     .filter((role) => seated(view, role) < role.min)
-    .map((role) => counted(role.min - seated(view, role), `more ${role.id}`));
+    .map((role) => ours(counted(role.min - seated(view, role), `more ${role.id}`)));
   return h(
     "section.panel.stack.gathering",
     { tabindex: -1 },

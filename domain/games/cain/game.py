@@ -18,10 +18,12 @@ from domain.games.cain.state import State
 from domain.games.cain.terms import ADMIN, EXECUTIONER, MOST_EXECUTIONERS
 from domain.games.cain.versions import FIRST_RULES, Rules
 from domain.games.cain.view import View, view
+from domain.games.cain.wordings import COMMUNITY
 from domain.kernel.actions import Action
 from domain.kernel.clock import Clock
 from domain.kernel.game import Game, Role, Viewer
 from domain.kernel.messages import Event
+from domain.kernel.wording import Wording
 
 _CALL_SIGNS = ("Wren", "Marlow", "Ash", "Odile", "Petra", "Juno")
 
@@ -54,6 +56,7 @@ class Cain(Game[State, View, Options]):
         "She must first face any death or overflow."
     )
     careers = Executioners()
+    wordings: ClassVar[Mapping[str, Wording]] = {COMMUNITY.id: COMMUNITY}
     public_dice: ClassVar[Mapping[str, int]] = {
         **dict.fromkeys(("action", "risk", "fate", "defend", "overflow", "plain_d6"), 6),
         **dict.fromkeys(("strain", "rest", "heal", "trauma", "d3", "plain_d3"), 3),

@@ -1,7 +1,9 @@
 // The anomaly's file, which everyone reads, and the Admin's side of the screen.
+
 import { button } from "../../lib/actions.js";
 import { dialog } from "../../lib/dialog.js";
 import { h } from "../../lib/dom.js";
+import { ours } from "../../lib/wording.js";
 import { listed } from "../../lib/words.js";
 import { buttons, offerButton } from "./forms.js";
 import { adjusted, latest } from "./hunt.js";
@@ -37,12 +39,13 @@ function traumaLine({ question, answer, discovered, used, told }) {
     discovered
       ? h("p.cain-typed", answer ?? "Answered in play.")
       : h("p.cain-redacted", h("span", "Undiscovered")),
-    h("div.row", used && badge("Used to counter"), told && badge("Told to the anomaly", "good")),
+    h("div.row", used && badge("Used to counter"), told && badge(ours("Told to the anomaly"), "good")),
   );
 }
 
 /** @param {Api["CainFinding"]} finding */
-const findingLine = ({ kind, text }) => h("li", h("p.eyebrow", SECRET_KINDS[kind]), h("p.cain-typed", text));
+const findingLine = ({ kind, text }) =>
+  h("li", h("p.eyebrow", ours(SECRET_KINDS[kind], "cain.reveal")), h("p.cain-typed", text));
 
 /** Those in the view, after any that it has no room for. @param {Hunt} hunt @param {"findings" | "my_findings"} which */
 function findingLines({ state, papers, table }, which) {
@@ -57,12 +60,12 @@ export function anomalyFile(hunt) {
   const cat = anomaly.cat_public || hunt.opened ? anomaly.cat : null;
   return h(
     "article.parchment.cain-file",
-    { "aria-label": "The anomaly’s file" },
+    { "aria-label": ours("The anomaly’s file") },
     h(
       "header",
       h(
         "div",
-        h("p.eyebrow", "Anomaly · known to all"),
+        h("p.eyebrow", ours("Anomaly · known to all")),
         h("h3", anomaly.type),
         session > 0 && h("p.hint", PRESENCES[anomaly.presence]),
       ),
@@ -155,7 +158,7 @@ export function screen(hunt) {
       .filter(({ kind }) => kind !== "answer")
       .map((item) => ({
         ...item,
-        name: SECRET_KINDS[item.kind],
+        name: ours(SECRET_KINDS[item.kind], "cain.reveal"),
         outdated: item.kind === "palace" && palaceKnown,
       })),
   ];

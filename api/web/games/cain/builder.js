@@ -1,8 +1,10 @@
 // An executioner putting a roll together. The server works out the odds once it is declared.
+
 import { button, form } from "../../lib/actions.js";
 import { h } from "../../lib/dom.js";
 import { forget, remember } from "../../lib/memory.js";
 import { optionsOf } from "../../lib/schema.js";
+import { ours } from "../../lib/wording.js";
 import { humane } from "../../lib/words.js";
 import { buttons, draftOf } from "./forms.js";
 import { dots, tabs } from "./marks.js";
@@ -32,7 +34,7 @@ function skills(me, { action }, { key, command, edits }) {
   };
   return h(
     "fieldset",
-    h("legend", "Skill ", h("span.muted", `· ${SKILLS[command.skill]}`)),
+    h("legend", "Skill ", h("span.muted", `· ${ours(SKILLS[command.skill])}`)),
     h("div.cain-skill-choice", optionsOf(action.choices.skill)?.map(radio)),
   );
 }
@@ -74,7 +76,7 @@ function declaration(hunt, me, offer) {
     fields(shown),
     h(
       "div",
-      fold("Advantages: bursts, powers, a bargain, teamwork", fields(advantages)),
+      fold(ours("Advantages: bursts, powers, a bargain, teamwork"), fields(advantages)),
       fold("Target and danger", fields(rest)),
     ),
     h("div.spread", asked(me, command), button("Declare it", { class: "primary" })),

@@ -1,6 +1,8 @@
 // Tension, pressure, the execution tag and the tags on the table, each with the Admin's controls.
+
 import { secondsUntil } from "../../lib/clock.js";
 import { h } from "../../lib/dom.js";
+import { ours } from "../../lib/wording.js";
 import { listed } from "../../lib/words.js";
 import { buttons, menuButton, offerButton } from "./forms.js";
 import { adjusted } from "./hunt.js";
@@ -124,15 +126,15 @@ export function tags(hunt) {
     h(
       "li.cain-tag",
       { key: clock.id, class: clock.hidden ? "cain-hidden" : "parchment" },
-      clock.hidden && secretBand(told(clock).length ? `Told to ${listed(told(clock))}` : "Hidden tag"),
+      clock.hidden && secretBand(told(clock).length ? `Told to ${listed(told(clock))}` : ours("Hidden tag")),
       h("div.cain-clock", face(hunt, clock, clock.slashes === clock.length && badge("Full", "lit"))),
     );
   return h(
     "section.stack",
-    { "aria-label": "Tags", tabindex: -1 },
-    h("div.spread", h("h2.rule.cain-heading", "Tags"), h("div.row.cain-small", buttons(hunt, adding))),
+    { "aria-label": ours("Tags"), tabindex: -1 },
+    h("div.spread", h("h2.rule.cain-heading", ours("Tags")), h("div.row.cain-small", buttons(hunt, adding))),
     hunt.state.tags.length
       ? h("ul.cain-tags", hunt.state.tags.map(tag))
-      : h("p.muted", "A tag tracks an obstacle or a danger. It resolves when its last box is slashed."),
+      : h("p.muted", ours("A tag tracks an obstacle or a danger. It resolves when its last box is slashed.")),
   );
 }

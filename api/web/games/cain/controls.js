@@ -1,8 +1,10 @@
 // Two controls that suit this game better than the usual fields.
+
 import { h } from "../../lib/dom.js";
 import { field } from "../../lib/fields.js";
 import { remember } from "../../lib/memory.js";
 import { optionsOf, same } from "../../lib/schema.js";
+import { ours } from "../../lib/wording.js";
 
 /** @import {Binding} from "../../lib/fields.js" */
 
@@ -22,7 +24,7 @@ export function chips(schema, { id, value: chosen, set }) {
     "fieldset",
     h("legend", schema.title),
     h("div.cain-chips", radios),
-    h("p.hint", schema.effects?.[chosen]),
+    h("p.hint", ours(schema.effects?.[chosen] ?? "")),
   );
 }
 

@@ -1,4 +1,5 @@
 // Getting a sheet: a ready-made one, her own, or a character from the campaign's roster.
+
 import { button, form, warning } from "../../lib/actions.js";
 import { get, Problem } from "../../lib/api.js";
 import { dialog } from "../../lib/dialog.js";
@@ -7,6 +8,7 @@ import { bind, field } from "../../lib/fields.js";
 import { forget, lasting, remember } from "../../lib/memory.js";
 import { optionsOf } from "../../lib/schema.js";
 import { session } from "../../lib/session.js";
+import { ours } from "../../lib/wording.js";
 import { editable, skillGrid, wordFields } from "./editor.js";
 import { following, touched } from "./following.js";
 import { home } from "./library.js";
@@ -62,7 +64,7 @@ export function sheetFields(draft) {
     tabs("Kind of sheet", WAYS, draft.sheet ? "own" : "ready", choose),
     draft.sheet
       ? [skillGrid(draft.sheet.skills), wordFields(draft.sheet)]
-      : h("p.muted", "She is given an agenda, with skills and a power to match."),
+      : h("p.muted", ours("She is given an agenda, with skills and a power to match.")),
   ];
 }
 
@@ -85,7 +87,7 @@ function readyMade(hunt, me, action) {
     return button([taken && "✓ ", label], { "aria-pressed": `${taken}`, onclick });
   };
   return [
-    h("p.muted", "Pick the agenda that appeals. Its skills and power come with it."),
+    h("p.muted", ours("Pick the agenda that appeals. Its skills and power come with it.")),
     h("div.cain-ready", optionsOf(action.choices.ready_made)?.map(pick)),
   ];
 }
@@ -111,7 +113,11 @@ export function creation(hunt, me) {
   return h(
     "section.panel.stack",
     { key: "creation", tabindex: -1 },
-    h("div.spread", h("h2", "Your executioner"), started && button("Back to the hunt", { onclick: close })),
+    h(
+      "div.spread",
+      h("h2", ours("Your executioner")),
+      started && button("Back to the hunt", { onclick: close }),
+    ),
     started &&
       h("p.callout", "The hunt has started. You can save a new sheet until you first declare a roll."),
     tabs("Kind of sheet", WAYS, way.id || "ready", choose),

@@ -1,9 +1,11 @@
 // Writing a sheet and changing it, at a hunt or on a campaign's roster.
+
 import { button, form } from "../../lib/actions.js";
 import { h } from "../../lib/dom.js";
 import { bind, field } from "../../lib/fields.js";
 import { forget, lasting } from "../../lib/memory.js";
 import { same } from "../../lib/schema.js";
+import { ours } from "../../lib/wording.js";
 import { humane } from "../../lib/words.js";
 import { lines } from "./controls.js";
 import { following, touched } from "./following.js";
@@ -65,7 +67,7 @@ export function skillGrid(skills, veteran) {
     return h(
       "div",
       { role: "radiogroup", "aria-label": humane(skill) },
-      h("span.grow", humane(skill), h("small", SKILLS[skill])),
+      h("span.grow", humane(skill), h("small", ours(SKILLS[skill]))),
       upTo(veteran ? 4 : 3).map(radio),
     );
   };
@@ -94,7 +96,7 @@ function entries(written, list) {
   const held = written[list];
   const noun = DESCRIBED[list];
   const row = (/** @type {Entry} */ entry, /** @type {number} */ index) => {
-    const title = `${noun} ${index + 1}`;
+    const title = `${ours(noun)} ${index + 1}`;
     const bound = (/** @type {string} */ name, required = false) =>
       bind(entry, name, { id: `cain-${list}-${index}-${name}`, path: `${list}.${index}.${name}`, required });
     const remove = { class: "quiet", "aria-label": `Remove ${title}`, onclick: () => held.splice(index, 1) };
@@ -115,7 +117,7 @@ function entries(written, list) {
     held.length < MOST_ENTRIES &&
       h(
         "div",
-        button(`Add ${list === "powers" ? "a" : "an"} ${noun.toLowerCase()}`, {
+        button(ours(`Add ${list === "powers" ? "a" : "an"} ${noun.toLowerCase()}`), {
           onclick: () => held.push({}),
         }),
       ),
@@ -195,7 +197,7 @@ export function changeForm(sender, command, { name, career, sheet }, sent) {
       h("details.cain-fold", h("summary", "Skills"), h("div.stack", skillGrid(written.skills, true))),
       h(
         "details.cain-fold",
-        h("summary", "Agenda, abilities, powers and gear"),
+        h("summary", ours("Agenda, abilities, powers and gear")),
         h("div.stack", wordFields(written)),
       ),
     ],

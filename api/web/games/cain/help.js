@@ -1,4 +1,5 @@
 import { h } from "../../lib/dom.js";
+import { ours } from "../../lib/wording.js";
 
 const PARTS = {
   "Making a roll": [
@@ -74,7 +75,9 @@ export function help() {
   return [
     h(
       "p",
-      "You are executioners, sent after an anomaly that grew from someone’s trauma. Learn what made it, find its palace, and kill it or spare it. One player, the Admin, plays the world.",
+      ours(
+        "You are executioners, sent after an anomaly that grew from someone’s trauma. Learn what made it, find its palace, and kill it or spare it. One player, the Admin, plays the world.",
+      ),
     ),
     Object.entries(PARTS).map(([title, terms], index) =>
       h(
@@ -83,7 +86,7 @@ export function help() {
         h("summary", title),
         h(
           "dl",
-          terms.map(([term, meaning]) => [h("dt", term), h("dd", meaning)]),
+          terms.map(([term, meaning]) => [h("dt", ours(term)), h("dd", ours(meaning))]),
         ),
       ),
     ),

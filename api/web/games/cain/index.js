@@ -1,5 +1,6 @@
 import { h } from "../../lib/dom.js";
 import { remember } from "../../lib/memory.js";
+import { ours } from "../../lib/wording.js";
 import { humane, listed } from "../../lib/words.js";
 import { anomalyFile, confidences, screen } from "./anomaly.js";
 import { builder } from "./builder.js";
@@ -45,7 +46,7 @@ function scene(hunt) {
       h(
         "div",
         h("p.eyebrow", notes.filter(Boolean).join(" · ")),
-        h("h2", ending ? ENDINGS[ending] : (now.title ?? humane(now.kind))),
+        h("h2", ending ? ours(ENDINGS[ending]) : (now.title ?? humane(now.kind))),
       ),
       fighting && h("p.cain-round", `Round ${now.round}`),
     ),
@@ -62,7 +63,7 @@ function files(hunt, executioners) {
   };
   const shown = executioners.find(({ seat }) => `${seat}` === chosen.id);
   const entries = [
-    { id: "anomaly", label: "The anomaly" },
+    { id: "anomaly", label: ours("The anomaly") },
     ...executioners.map((one) => ({
       id: `${one.seat}`,
       label: one === hunt.me ? "My sheet" : `${one.name}’s sheet`,
@@ -103,7 +104,7 @@ export function lobby(table) {
     isAdmin &&
       h(
         "p.callout",
-        "Describe the anomaly and prepare its secrets below. You can change both during the hunt.",
+        ours("Describe the anomaly and prepare its secrets below. You can change both during the hunt."),
       ),
     files(
       hunt,

@@ -1,4 +1,5 @@
 // How each command's choices are laid out. A command or field that is not named here is simply shown.
+import { ours } from "../../lib/wording.js";
 import { DIFFICULTIES, EFFECTS } from "./words.js";
 
 /**
@@ -28,7 +29,7 @@ function easiestFirst({ oneOf }) {
 
 /** Asks only for what this kind of advance needs. @param {JsonSchema} schema @param {Fields} command */
 function advanceFields({ properties: { kind, skill, text, description } }, { advance }) {
-  const described = { text: { ...text, title: `The new ${advance.kind}` }, description };
+  const described = { text: { ...text, title: ours(`The new ${advance.kind}`) }, description };
   const detail = is(advance, "ability", "power") ? described : is(advance, "skill") ? { skill } : {};
   const properties = { kind, ...detail };
   return { properties, required: Object.keys(properties).filter((name) => name !== "description") };

@@ -1,10 +1,12 @@
 // A campaign's library: reading it, searching it, and showing an entry.
+
 import { button } from "../../lib/actions.js";
 import { get, Problem } from "../../lib/api.js";
 import { dialog } from "../../lib/dialog.js";
 import { h, redraw } from "../../lib/dom.js";
 import { remember } from "../../lib/memory.js";
 import { explain } from "../../lib/notices.js";
+import { ours } from "../../lib/wording.js";
 import { secretBadge } from "./marks.js";
 
 /** @typedef {Api["CainLibraryEntry"]} Entry */
@@ -86,7 +88,7 @@ function paragraphs({ description, items = [], bold_items: bold = [], anomaly })
     ...bold.map((item) => `Bold: ${item}`),
     ...questions.map((question, index) => `${question} ${answers[index] ?? "(no answer yet)"}`),
     palace ? `Palace: ${palace}` : "",
-    ...powers.map((power) => `Power: ${power}`),
+    ...powers.map((power) => `${ours("Power", "cain.prepare")}: ${power}`),
     ...points.map((point) => `Point of interest: ${point}`),
     ...notes,
   ].filter(Boolean);
@@ -97,7 +99,7 @@ function row({ id, entry }, controls, withKind) {
   const { kind, name, group, scrip, anomaly } = entry;
   const cat = anomaly?.cat ?? null;
   const facts = [
-    withKind && KINDS[kind][0],
+    withKind && ours(KINDS[kind][0]),
     group,
     anomaly?.anomaly_type,
     cat !== null && `CAT ${cat}`,

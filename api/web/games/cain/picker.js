@@ -1,8 +1,10 @@
 // Filling in a form from the campaign's library. Her own words are replaced only when she says so.
+
 import { button } from "../../lib/actions.js";
 import { h } from "../../lib/dom.js";
 import { remember } from "../../lib/memory.js";
 import { same } from "../../lib/schema.js";
+import { ours } from "../../lib/wording.js";
 import { listed } from "../../lib/words.js";
 import { home, KINDS, load, newShelf, search } from "./library.js";
 
@@ -74,14 +76,14 @@ export function picker(key, draft, { kind, values }) {
   };
   const controls = (/** @type {Listed} */ { entry }) =>
     button("Pick", { "aria-label": `Pick ${entry.name}`, onclick: () => choose(entry) });
-  const many = KINDS[kind][1].toLowerCase();
+  const many = ours(KINDS[kind][1]).toLowerCase();
   const empty = `The library has no ${many} that you can see. Game masters add them on the campaign’s page.`;
   return h(
     "div.stack.cain-picker",
     { key: id, class: { "cain-open": shelf }, tabindex: -1 },
     h(
       "div.row.cain-small",
-      button(`${KINDS[kind][1]} in the library`, {
+      button(`${ours(KINDS[kind][1])} in the library`, {
         class: "quiet",
         "aria-expanded": `${Boolean(shelf)}`,
         onclick: toggle,

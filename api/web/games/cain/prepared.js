@@ -1,9 +1,11 @@
 // Laying a hunt from an anomaly in the campaign's library.
+
 import { button, form } from "../../lib/actions.js";
 import { dialog } from "../../lib/dialog.js";
 import { h } from "../../lib/dom.js";
 import { tick } from "../../lib/fields.js";
 import { same } from "../../lib/schema.js";
+import { ours } from "../../lib/wording.js";
 import { latest } from "./hunt.js";
 import { home, load, newShelf, search } from "./library.js";
 import { lock, secretBand } from "./marks.js";
@@ -50,7 +52,7 @@ function partsOf({ state, table, papers }, entry) {
     one("cat", "Its CAT", state.anomaly.cat_public ? null : cat, [hidden], wrote("prepared")),
     inPlace("answers", "The answers", answers, held("answer")),
     one("palace", "Its palace", palace, held("palace"), true),
-    added("powers", "Its powers", powers, held("power")),
+    added("powers", ours("Its powers", "cain.prepare"), powers, held("power")),
     added("points", "Hidden points of interest", points, held("point")),
     added("notes", "Notes", entry.description ? [entry.description, ...notes] : notes, noted),
   ].filter(({ shown }) => shown.length > 0);
@@ -111,8 +113,8 @@ function open() {
   };
   const controls = (/** @type {Listed} */ { entry }) =>
     button("Pick", { "aria-label": `Pick ${entry.name}`, onclick: () => choose(entry) });
-  const empty = "You can see no prepared anomalies. Game masters keep them on the campaign’s page.";
-  dialog.open("Use a prepared anomaly", () => [
+  const empty = ours("You can see no prepared anomalies. Game masters keep them on the campaign’s page.");
+  dialog.open(ours("Use a prepared anomaly"), () => [
     secretBand("Only game masters see these"),
     chosen
       ? review(chosen.entry, chosen.ticks, () => choose(undefined))
@@ -125,7 +127,7 @@ function open() {
 export const preparedButton = (hunt) =>
   Boolean(home().campaign) &&
   hunt.take("prepare").map(() =>
-    button([lock(), "Use a prepared anomaly"], {
+    button([lock(), ours("Use a prepared anomaly")], {
       class: "cain-secret",
       "aria-haspopup": "dialog",
       onclick: open,

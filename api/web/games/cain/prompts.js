@@ -1,5 +1,7 @@
 // Questions that play is waiting on, and the controls that move the hunt along.
+
 import { h } from "../../lib/dom.js";
+import { ours } from "../../lib/wording.js";
 import { humane, listed } from "../../lib/words.js";
 import { buttons, offerButton, offerForm } from "./forms.js";
 import { adjusted, verb } from "./hunt.js";
@@ -32,10 +34,10 @@ export function prompts(hunt) {
     question(
       hunt,
       "You are dying",
-      "Defy it and you heal one injury, but your strain overflows.",
+      ours("Defy it and you heal one injury, but your strain overflows."),
       hunt.take("face_death"),
     ),
-    question(hunt, "Your strain overflows", "Resist it, or be lost to it.", hunt.take("face_overflow")),
+    question(hunt, ours("Your strain overflows"), "Resist it, or be lost to it.", hunt.take("face_overflow")),
     question(
       hunt,
       "A rest",

@@ -1,7 +1,9 @@
 // Rolls under way, with each die traced to its source, and what came of those already made.
+
 import { warning } from "../../lib/actions.js";
 import { dice, die } from "../../lib/dice.js";
 import { h } from "../../lib/dom.js";
+import { ours } from "../../lib/wording.js";
 import { counted, humane, listed, percent } from "../../lib/words.js";
 import { buttons, offerButton, offerForm } from "./forms.js";
 import { adjusted, clocksOf } from "./hunt.js";
@@ -38,7 +40,7 @@ function sourceName({ table }, roll, { kind, seat }) {
     burst: `Burst${whose}`,
     circumstance: "The Admin’s bonus",
     penalty: "The Admin’s penalty",
-    agony: "Extreme Agony",
+    agony: ours("Extreme Agony"),
   };
   return /** @type {Fields} */ (names)[kind] ?? humane(kind);
 }
@@ -54,7 +56,7 @@ function aims({ state, table }, { declaration: said, team, invited, retry }) {
     said.target_cat !== null && `Target of CAT ${said.target_cat}`,
     tag && `Slashes ${tag.name}`,
     threat && `Stops “${threat.text}”`,
-    said.power && "Uses a power",
+    said.power && ours("Uses a power"),
     team.length > 1 && `With ${listed(team.slice(1).map(table.name))}`,
     invited.length > 0 && `Asks ${listed(invited.map(table.name))} to join`,
     retry && "Tried before",
@@ -66,7 +68,7 @@ function terms({ table }, { pool, judgement, proposal }) {
   const ruling = judgement ?? proposal;
   const costs = pool.costs.map(
     ({ seat, pay, buys }) =>
-      `${table.name(seat)} pays ${pay === "burst" ? "a burst" : "1d3 strain"} for ${buys === "die" ? "+1D" : "the power"}.`,
+      `${table.name(seat)} pays ${pay === "burst" ? "a burst" : ours("1d3 strain")} for ${buys === "die" ? "+1D" : ours("the power")}.`,
   );
   const notes = new Set([
     ...(pool.bargain ? [`A bargain: ${BOONS[pool.bargain]}, for the hook “${ruling?.hook}”.`] : []),

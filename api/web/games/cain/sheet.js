@@ -1,5 +1,7 @@
 // An executioner's sheet, as her file at the agency.
+
 import { h } from "../../lib/dom.js";
+import { ours } from "../../lib/wording.js";
 import { counted, humane } from "../../lib/words.js";
 import { boxes, dots } from "./marks.js";
 import { BOXES } from "./team.js";
@@ -35,7 +37,7 @@ export function sheet(one, descriptions) {
     { key: one.seat, "aria-label": `${one.name}’s sheet` },
     h(
       "header",
-      h("div", h("p.eyebrow", "Executioner"), h("h3", one.name), h("p.hint", record.join(" · "))),
+      h("div", h("p.eyebrow", ours("Executioner")), h("h3", one.name), h("p.hint", record.join(" · "))),
       h("p.cain-stamp", one.fate === "alive" ? `CAT ${one.cat}` : humane(one.fate)),
     ),
     h(
@@ -51,16 +53,16 @@ export function sheet(one, descriptions) {
         entry("Bursts", dots(bursts, BOXES.bursts)),
         entry("Pathos", dots(pathos, BOXES.pathos)),
         entry("Kit", dots(kit, BOXES.kit)),
-        entry("Strain", `${one.strain} of ${one.strain_cap}`),
+        entry(ours("Strain"), `${one.strain} of ${one.strain_cap}`),
         entry("Marks", one.marks),
-        entry("Extreme Agony", one.agony_used ? "Used" : "Unused"),
+        entry(ours("Extreme Agony"), one.agony_used ? "Used" : "Unused"),
       ),
       h(
         "dl.cain-written",
         written("Agenda", one.agenda ? [one.agenda] : []),
         written("Bold items", one.bold_items),
         written("Abilities", unfolding(one.abilities)),
-        written("Powers", unfolding(one.powers)),
+        written(ours("Powers"), unfolding(one.powers)),
         written("Gear", unfolding(one.gear)),
         written(
           "Hooks",

@@ -1,6 +1,8 @@
 // The executioners at a glance: their harm, whose turn is left, and what threatens them.
+
 import { actionButton, narrowed, offered } from "../../lib/actions.js";
 import { h } from "../../lib/dom.js";
+import { ours } from "../../lib/wording.js";
 import { humane, listed } from "../../lib/words.js";
 import { buttons, menuButton } from "./forms.js";
 import { adjusted } from "./hunt.js";
@@ -46,7 +48,10 @@ function member(hunt, one) {
       h("div", h("dt", "Stress"), h("dd", boxes(`${name}’s stress`, stress, cap))),
       h("div", h("dt", "Injuries"), h("dd", boxes(`${name}’s injuries`, injuries, BOXES.injuries))),
     ),
-    h("p.hint", `Bursts ${one.bursts} · Pathos ${one.pathos} · Strain ${one.strain}/${one.strain_cap}`),
+    h(
+      "p.hint",
+      `Bursts ${one.bursts} · Pathos ${one.pathos} · ${ours("Strain")} ${one.strain}/${one.strain_cap}`,
+    ),
     h(
       "div.row",
       one.fate === "alive" && injuries >= BOXES.injuries && badge("On the brink", "bad"),

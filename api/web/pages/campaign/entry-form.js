@@ -1,4 +1,5 @@
 // Writing an entry of the library.
+
 import { lines } from "../../games/cain/controls.js";
 import { isSecret, KINDS } from "../../games/cain/library.js";
 import { secretBand } from "../../games/cain/marks.js";
@@ -10,6 +11,7 @@ import { h } from "../../lib/dom.js";
 import { bind, field } from "../../lib/fields.js";
 import { forget, remember } from "../../lib/memory.js";
 import { same } from "../../lib/schema.js";
+import { ours } from "../../lib/wording.js";
 
 /** @import {Kind, Listed} from "../../games/cain/library.js" */
 /** @typedef {import("./store.js").Campaign} Campaign */
@@ -49,7 +51,7 @@ function anomalyFields(anomaly) {
       trauma(anomaly, "answers", index, "Answer"),
     ]),
     field({ ...LINE, title: "Palace" }, bound(anomaly, "palace")),
-    lines({ title: "Powers" }, bound(anomaly, "powers")),
+    lines({ title: ours("Powers", "cain.prepare") }, bound(anomaly, "powers")),
     picker("entry", anomaly, anomalyPowerPick(anomaly.powers)),
     lines({ title: "Hidden points of interest" }, bound(anomaly, "points")),
     field(
@@ -110,7 +112,7 @@ export function openEntryForm(campaign, { kind = "power", listed, saved }) {
     dialog.close();
     saved?.();
   };
-  const oneOf = Object.entries(KINDS).map(([value, [title]]) => ({ const: value, title }));
+  const oneOf = Object.entries(KINDS).map(([value, [title]]) => ({ const: value, title: ours(title) }));
   dialog.open(listed ? `Edit ${listed.entry.name}` : "Add to the library", () =>
     form(
       submit,

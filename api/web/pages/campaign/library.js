@@ -1,4 +1,5 @@
 // The group's own agendas, powers and gear, and its game masters' prepared anomalies.
+
 import { ALL_KINDS, home, KINDS, load, newShelf, search } from "../../games/cain/library.js";
 import { button, warning } from "../../lib/actions.js";
 import { dialog } from "../../lib/dialog.js";
@@ -6,6 +7,7 @@ import { h } from "../../lib/dom.js";
 import { bind, field } from "../../lib/fields.js";
 import { downloadButton, fileName } from "../../lib/handing.js";
 import { forget, remember } from "../../lib/memory.js";
+import { ours } from "../../lib/wording.js";
 import { counted } from "../../lib/words.js";
 import { openEntryForm } from "./entry-form.js";
 import { importing } from "./importing.js";
@@ -40,7 +42,10 @@ function exportButton({ view }, isMaster) {
   if (!isMaster) return downloadButton("Export", `${file}.json`, path);
   const onclick = () =>
     dialog.open("Export the library", () => [
-      h("p", "Any campaign can import the file. Whoever has the whole one can read your prepared anomalies."),
+      h(
+        "p",
+        ours("Any campaign can import the file. Whoever has the whole one can read your prepared anomalies."),
+      ),
       h(
         "div.row",
         downloadButton("Without its secrets", `${file}.json`, path, { secrets: false }),
@@ -57,7 +62,7 @@ function entries(campaign, isMaster) {
   if (state.kind && !held.has(state.kind)) state.kind = undefined;
   const oneOf = ALL_KINDS.filter((kind) => held.has(kind)).map((kind) => ({
     const: kind,
-    title: KINDS[kind][1],
+    title: ours(KINDS[kind][1]),
   }));
   const controls = (/** @type {Listed} */ listed) => {
     const props = (/** @type {string} */ verb) => ({
@@ -122,7 +127,9 @@ export function library(campaign) {
         )
       : h(
           "p.empty",
-          "Nothing yet. Agendas, powers and gear that a game master keeps here can be picked for any CAIN sheet.",
+          ours(
+            "Nothing yet. Agendas, powers and gear that a game master keeps here can be picked for any CAIN sheet.",
+          ),
         ),
     importing(campaign, isMaster),
   );

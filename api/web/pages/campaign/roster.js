@@ -1,4 +1,5 @@
 // The campaign's CAIN executioners.
+
 import { changeForm, editable, numberFields, skillGrid, wordFields } from "../../games/cain/editor.js";
 import { descriptionsOf } from "../../games/cain/papers.js";
 import { picker } from "../../games/cain/picker.js";
@@ -13,6 +14,7 @@ import { loadStyles } from "../../lib/files.js";
 import { loadGame } from "../../lib/games.js";
 import { forget, lasting, remember } from "../../lib/memory.js";
 import { act } from "../../lib/notices.js";
+import { ours } from "../../lib/wording.js";
 import { capital, counted, humane } from "../../lib/words.js";
 import { part } from "./part.js";
 import { offeredFor } from "./store.js";
@@ -127,7 +129,7 @@ function sheetOf({ skills, bold_items, abilities, powers, gear, descriptions = {
   const lists = Object.entries({
     "Bold items": bold_items,
     Abilities: abilities,
-    Powers: powers,
+    [ours("Powers")]: powers,
     Gear: gear,
   });
   return h(
@@ -193,7 +195,7 @@ function card(campaign, character) {
     career.sheet.agenda && h("p.agenda", career.sheet.agenda),
     h(
       "dl.figures",
-      Object.entries(figures).map(([label, value]) => h("div", h("dt", label), h("dd", value))),
+      Object.entries(figures).map(([label, value]) => h("div", h("dt", ours(label)), h("dd", value))),
     ),
     sheetOf(career.sheet),
     h(
@@ -264,7 +266,9 @@ export function roster(campaign) {
         )
       : h(
           "p.empty",
-          "No executioners yet. One made here keeps her scars and her pay from one CAIN hunt to the next.",
+          ours(
+            "No executioners yet. One made here keeps her scars and her pay from one CAIN hunt to the next.",
+          ),
         ),
   );
 }

@@ -38,7 +38,7 @@ function peopleAt({ id, kind, seats }) {
       .catch(() => notify("The campaign’s members could not be fetched. Reload the page to ping them."))
       .finally(redraw);
   }
-  return known.members.map(({ player: { id, name } }) => ({ key: id, name, who: { player: id } }));
+  return known.members.map(({ player: { id }, name }) => ({ key: id, name, who: { player: id } }));
 }
 
 /** @param {Fields} draft @param {Place} place */

@@ -15,6 +15,7 @@ from domain.games.cain.words import BOON_WORDS, listed, quoted
 from domain.kernel.careers import sheet_sentence
 from domain.kernel.dice import Roll, faces_of
 from domain.kernel.messages import SeatNames
+from domain.kernel.wording import Ours
 
 
 def _with_hook(state: State, seat: int, name: str, slashes: int) -> State:
@@ -40,7 +41,7 @@ class Paid(HuntEvent, frozen=True, tag="cain.burst_spent"):
     """She spent a mental burst, or took `strained` strain instead."""
 
     seat: int
-    what: str
+    what: Ours
     strained: int
     bursts: int
     strain: int
@@ -172,7 +173,7 @@ class Imposed(HuntEvent, frozen=True, tag="cain.imposed"):
 
     seat: int
     by: int
-    kind: str
+    kind: Ours
     reason: str
 
     def narrate(self, names: SeatNames) -> str:
@@ -261,7 +262,7 @@ class SheetChanged(HuntEvent, frozen=True, tag="cain.sheet_changed"):
     by: int | None
     member: str | None
     reason: str | None
-    changes: tuple[str, ...]
+    changes: tuple[Ours, ...]
     name: str
     career: Career
 
