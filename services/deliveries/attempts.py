@@ -31,7 +31,7 @@ async def next_message(app: App, hook: Subscription) -> Message | None:
     events = await access.events(hook, after, min(until - after, most))
     await branches.follow_opened(app, hook, events)
     if hook.format == "discord":
-        return discord.pack(hook, events, access, app.settings.public_url or "http://localhost")
+        return await discord.pack(hook, events, access, app.settings.public_url or "http://localhost")
     return standard.pack(hook, events[0], now())
 
 

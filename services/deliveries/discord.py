@@ -2,16 +2,18 @@
 
 import re
 import textwrap
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
 from msgspec import Struct, json
 from msgspec.structs import replace
 
-from domain.kernel.audience import only, reaches
+from domain.audit.struck import UNDONE
+from domain.kernel.audience import SPECTATORS, only, reaches
 from domain.kernel.dice import Roll
 from domain.kernel.paragraphs import lines_of
+from domain.table.events import Undone
 from domain.table.roster import Seat
 from infra.outgoing.sender import Answer
 from infra.postgres.webhooks import Subscription
@@ -24,6 +26,8 @@ MAX_CONTENT = 2000
 EVENTS_PER_MESSAGE = 50
 SUPPRESS_EMBEDS = 1 << 2
 MAX_REASON = 200
+# How much is repeated of what an undo strikes.
+STRUCK_LINES, STRUCK_LENGTH = 5, 200
 # Discord's error codes. The filters are AutoMod, on a message and on a title, and the one for harmful links.
 CONTENT_FILTERS = (200000, 200001, 240000)
 FORUM_NEEDS_THREAD = 220001
@@ -74,21 +78,36 @@ def _dice_line(roll: Roll) -> str:
     return f"🎲 **{inline(roll.label)}** {len(roll.dice)}d{roll.sides}: {dice}"
 
 
-def _lines(event: HookEvent) -> list[str]:
-    return post_lines(event.text or event.type) + [_dice_line(roll) for roll in event.rolls]
+async def _struck_lines(access: FeedAccess, events: Sequence[HookEvent]) -> dict[int, list[str]]:
+    """By an undo's `n`, what it takes back. The messages that told of it are never edited."""
+    found = {}
+    for event in (event for event in events if event.type == UNDONE):
+        struck = json.decode(event.data, type=Undone).struck
+        page = await access.cache.page(access.head, SPECTATORS, struck[0] - 1, STRUCK_LINES)
+        texts = [entry.text for entry in page if entry.public_n in struck]
+        lines = [f"~~{inline(text[:STRUCK_LENGTH])}{'…' * (len(text) > STRUCK_LENGTH)}~~" for text in texts]
+        more = len(struck) - len(lines)
+        found[event.n] = [*lines, f"*and {more} more*"] if more else lines
+    return found
+
+
+def _lines(event: HookEvent, struck: Mapping[int, list[str]]) -> list[str]:
+    return [*post_lines(event.text or event.type), *map(_dice_line, event.rolls), *struck.get(event.n, ())]
 
 
 def _size(text: str) -> int:
     return len(text.encode("utf-16-le")) // 2
 
 
-def _steps(events: Sequence[HookEvent], notice: list[str]) -> Iterator[tuple[str, int, int]]:
+def _steps(
+    events: Sequence[HookEvent], struck: Mapping[int, list[str]], notice: list[str]
+) -> Iterator[tuple[str, int, int]]:
     """Each line, with the last whole event and the lines of the next that are sent once it is.
 
     A notice counts as part of the last event, so that a restart cannot lose it.
     """
     for event in events:
-        lines = _lines(event) + (notice if event is events[-1] else [])
+        lines = _lines(event, struck) + (notice if event is events[-1] else [])
         for count, line in enumerate(lines, 1):
             yield (line, event.n, 0) if count == len(lines) else (line, event.n - 1, count)
 
@@ -117,13 +136,14 @@ def request(url: str, content: str, pinged: Sequence[str], site: str) -> Request
     return Request(endpoint(url), {"User-Agent": f"DiscordBot ({site}, 1) Vespers"}, body)
 
 
-def pack(hook: Subscription, events: Sequence[HookEvent], access: FeedAccess, site: str) -> Message:
+async def pack(hook: Subscription, events: Sequence[HookEvent], access: FeedAccess, site: str) -> Message:
+    struck = await _struck_lines(access, events)
     up_to_date = not hook.repeating and events[-1].n == access.head.position.n(hook.feed)
     awaited = access.awaited if up_to_date else None
     newly = [seat for seat in awaited or () if hook.turn_notices and not reaches(hook.awaited, seat.number)]
-    steps = list(_steps(events, [_notice(hook, newly)] if newly else []))
+    steps = list(_steps(events, struck, [_notice(hook, newly)] if newly else []))
     # If only a notice was left to send and it no longer holds, the line before it is sent again.
-    steps = steps[min(hook.lines_sent, len(_lines(events[0])), len(steps) - 1) :]
+    steps = steps[min(hook.lines_sent, len(_lines(events[0], struck)), len(steps) - 1) :]
     # A campaign's tables share one channel.
     heading = f"-# {inline(access.name)}\n" if hook.parent else ""
     content, taken = heading + steps[0][0], 1

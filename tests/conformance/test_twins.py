@@ -9,6 +9,7 @@ from domain.games.nuns_on_the_run.variations import Path, Wish
 from domain.kernel import feed
 from domain.kernel.audience import PUBLIC
 from domain.kernel.refusal import Refused
+from domain.table.trail import Trail
 from domain.testing.twins import Leak, play_twins
 from domain.testing.variation import Whisper
 
@@ -52,3 +53,15 @@ def test_it_catches_a_hidden_timer_in_the_deadline(monkeypatch):
     )
     with pytest.raises(Leak, match="deadline"):
         play_twins(CAIN, Admin())
+
+
+def test_it_catches_a_secret_undo_in_another_seats_ask(monkeypatch):
+    monkeypatch.setattr(Trail, "undos_seen_by", lambda trail, _: sum(trail.undos.values()))
+    with pytest.raises(Leak, match="The view"):
+        play_twins(CAIN, Admin())
+
+
+def test_it_catches_an_undo_of_a_move_that_showed_something(monkeypatch):
+    monkeypatch.setattr(type(NOTR), "revealing", frozenset())
+    with pytest.raises(Leak, match="revealing"):
+        play_twins(NOTR, Path())

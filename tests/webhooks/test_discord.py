@@ -185,3 +185,21 @@ def test_a_turn_notice_comes_once_and_is_the_only_thing_that_pings(hooked, recei
     assert started["content"].endswith(f"\n**Your turn:** {awaited}")
     assert started["allowed_mentions"] == {"parse": [], "users": [USER]}
     assert said["allowed_mentions"] == {"parse": []} and "Your turn" not in said["content"]
+
+
+def test_an_undo_repeats_the_public_lines_that_it_strikes(hooked, receive):
+    table, (admin, _) = seated_table(hooked.url, ["admin", "executioner"], "cain")
+    channel = Channel()
+    receiver = receive(channel)
+    hook = receiver.subscribe(admin, table, format="discord", url=address(receiver))
+    [line] = admin.send(table, "cain.fate", question="~~ @everyone " + "x" * 400)["events"]
+    admin.send(table, "cain.note", text="A secret")
+    many = admin.send(table, "cain.slash", tag="pressure", count=6)["events"]
+    for _ in range(3):
+        admin.send(table, "table.undo")
+    drained(admin, hook)
+    lines = channel.text.split("\n")
+    struck = [as_shown(one[2:-2]) for one in lines if one.startswith("~~")]
+    assert struck == [*(event["text"] for event in many[:5]), line["text"][:200] + "…"]
+    assert f"*and {len(many) - 5} more*" in lines
+    assert "secret" not in channel.text and channel.refusals == []

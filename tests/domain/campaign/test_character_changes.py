@@ -152,6 +152,18 @@ def test_what_she_changes_in_a_lobby_comes_home_with_her(campaign):
     assert (vesna(campaign).table, vesna(campaign).career.sheet.agenda) == (None, "Keep the light")
 
 
+def test_an_undo_reaches_the_roster_but_not_past_the_campaigns_own_change(campaign):
+    table = lobby(campaign)
+    table.start()
+    table.send("ada", {"type": "cain.edit_sheet", "name": "Vesna K."})
+    table.send("master", at_table.Undo())
+    assert vesna(campaign).name == "Vesna"
+    table.send("master", {"type": "cain.fate"})
+    campaign.send("owner", c.CorrectCharacter(VESNA, "Miscounted", xp=7))
+    with refused("nothing-to-undo"):
+        table.send("master", at_table.Undo())
+
+
 def test_she_withdraws_with_her_xp_and_no_pay_and_can_join_another_hunt(campaign):
     first, second = lobby(campaign), campaign.table("cain")
     second.sit("admin", "owner")

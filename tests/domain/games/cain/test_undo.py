@@ -7,7 +7,6 @@ from domain.audit.canonical import canonical
 from domain.audit.reading import read_record
 from domain.audit.verify import verify
 from domain.games import GAMES
-from domain.kernel.careers import Amendment
 from domain.table import commands as c
 from domain.table.replay import replay
 from domain.testing.local_table import HOST, plain, refused
@@ -215,17 +214,6 @@ def test_nothing_from_before_a_seat_came_or_went_can_be_taken_back():
     hunt.send(ADMIN, c.ReleaseSeat(2))
     assert not hunt.actions(ADMIN, "table.undo")
     ended(hunt)
-
-
-def test_what_a_campaign_has_amended_stays():
-    hunt = given()
-    seats = tuple(replace(seat, character=f"c{seat.number}") for seat in hunt.roster.seats)
-    hunt.table = replace(hunt.table, roster=replace(hunt.roster, seats=seats))
-    careers = hunt.game.careers
-    sheet = careers.as_sheet(careers.after(hunt.state, 2))
-    hunt.serve(c.Amend("c2", Amendment(sheet, "Wrenna", "Maria", "A typo")))
-    with refused("nothing-to-undo"):
-        hunt.send(ADMIN, c.Undo())
 
 
 def test_it_works_while_paused_but_not_once_the_seed_is_out():

@@ -19,11 +19,19 @@ from tests.domain.games.cain.given import ADMIN, given
 
 def about_clocks(hunt, chance):
     state = hunt.state
-    tag = chance.choice([*(one.id for one in (*state.tags, *state.secrets.tags)), "tension", "pressure", "execution"])
+    tag = chance.choice(
+        [*(one.id for one in (*state.tags, *state.secrets.tags)), "tension", "pressure", "execution"]
+    )
     seconds, count = chance.choice([5, 20, 60]), chance.randint(1, 3)
     return chance.choice(
         [
-            {"type": "cain.set_tag", "name": "Fire", "length": 4, "every_seconds": seconds, "hidden": count > 2},
+            {
+                "type": "cain.set_tag",
+                "name": "Fire",
+                "length": 4,
+                "every_seconds": seconds,
+                "hidden": count > 2,
+            },
             {"type": "cain.set_timer", "tag": tag, "every_seconds": seconds},
             {"type": "cain.timer", "tag": tag, "do": chance.choice(["pause", "resume", "stop"])},
             {"type": "cain.slash", "tag": tag, "count": count},
