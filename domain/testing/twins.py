@@ -140,7 +140,7 @@ class Twins:
         return (who, in_a, in_b) if in_a or in_b else None
 
     def _undo(self) -> tuple[int, Pair] | None:
-        """A game master takes a move back in both twins, or else only where nobody notices."""
+        """A game master takes a move back in both twins, or else in one where nobody notices."""
         able = [seat for seat in self.a.roster.by_number if any(t.actions(seat, UNDO) for t in self.tables)]
         if not able:
             return None
@@ -148,7 +148,8 @@ class Twins:
         noticed = [self._is_noticed(table, seat) for table in self.tables]
         if seat in self.others or not self.a.game.keeper or all(noticed):
             return seat, (Undo(), Undo())
-        return seat, (None if noticed[0] else Undo(), None if noticed[1] else Undo())
+        in_a = noticed[1] or (not noticed[0] and self.chance.random() < 0.5)
+        return seat, (Undo(), None) if in_a else (None, Undo())
 
     def _is_noticed(self, table: LocalTable, seat: int) -> bool:
         """Whether her undo is of a move that others saw."""
