@@ -31,12 +31,13 @@ worker.addEventListener("message", (event) => {
     else if (old && old.token !== token) await stop(old);
     // Not every browser says when a subscription changes. If the server is away, the next page tries again.
     else await renew().catch(() => {});
-    event.ports[0].postMessage((await readNote())?.channel ?? null);
+    return (await readNote())?.channel;
   };
-  event.waitUntil(alone(settle));
+  const reply = (/** @type {string | undefined} */ channel) => event.ports[0].postMessage(channel ?? null);
+  event.waitUntil(alone(settle).then(reply, () => reply(undefined)));
 });
 
-/** @param {() => Promise<void>} work */
+/** @param {() => Promise<any>} work */
 const alone = (work) => navigator.locks.request(`push ${SITE}`, work);
 
 /** @param {PushMessageData | null} data */

@@ -10,7 +10,12 @@ declare global {
     choices: Record<string, JsonSchema>;
     help?: any;
   };
-  type View<State = any> = Omit<Api["TableView"], "state" | "actions"> & { state: State; actions: Action[] };
+  type View<State = any> = Omit<Api["TableView"], "state" | "actions"> & {
+    state: State;
+    actions: Action[];
+    /** The game's `isFree`, at a live table. */
+    free?: boolean;
+  };
   type FeedEvent = Omit<Api["FeedEvent"], "data"> & { data: Fields };
 
   type Props = Record<string, any>;
@@ -58,6 +63,8 @@ declare global {
     optionFields(options: Fields, info: Api["GameInfo"]): Child;
     /** The roles in which she could take a new seat, though the game has started. */
     lateRoles(table: Table): string[];
+    /** Whether she is asked nothing, even if she is awaited. */
+    isFree(view: View): boolean;
     /** Further fields for sitting down, which write into `seat`, the request's body. */
     seatFields(seat: Fields, table: Table): Child;
     /** Fields for a campaign's new character, which write into `draft.sheet`. */

@@ -6,12 +6,14 @@ from typing import Annotated
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
+from domain.games import GAMES
 from domain.kernel.audience import reaches
 from domain.kernel.clock import Timestamp, timestamp
-from domain.kernel.game import Outcome
+from domain.kernel.game import Game, Outcome
 from domain.table.events import Visibility
 from domain.table.roster import Status
-from domain.table.view import Person, SeatView, You
+from domain.table.state import Table
+from domain.table.view import Person, SeatView, You, awaited
 from infra.postgres import lobby
 from infra.postgres.lobby import LobbyFilter as LobbyFilter
 from infra.postgres.lobby import LobbyRow
@@ -38,6 +40,9 @@ class TableSummary(Struct, frozen=True):
     outcome: Outcome | None
     you: You | None
     my_turn: bool
+    my_question: Annotated[
+        bool, Meta(description="As `my_turn`, but not while you are merely free to act, as CAIN's Admin is.")
+    ]
     my_notice: Annotated[bool, Meta(description="You have been given notice, and have not answered.")]
     my_veto: Annotated[bool, Meta(description="You are the host, and a vote will carry unless you refuse.")]
 
@@ -54,11 +59,28 @@ async def find_tables(app: App, grant: Grant | None, wanted: LobbyFilter) -> lis
 
 async def summaries(app: App, rows: Sequence[LobbyRow], player: str | None) -> list[TableSummary]:
     names = await app.players.names({seat.player for row in rows for seat in row.seats if seat.player})
-    return [_summary(row, player, names) for row in rows]
+    found = [_summary(row, player, names) for row in rows]
+    unsure = [one.id for one in found if one.my_turn and _names_its_questions(one.game)]
+    heads = await app.tables.all_fresh(unsure)
+    return [
+        replace(one, my_question=_is_asked(heads[one.id].state, player)) if one.id in heads else one
+        for one in found
+    ]
+
+
+def _names_its_questions(game_id: str) -> bool:
+    """In any other game whoever is awaited has a question, so its tables need not be loaded."""
+    return game_id in GAMES and type(GAMES[game_id]).questions is not Game.questions
+
+
+def _is_asked(table: Table, player: str | None) -> bool:
+    viewer = table.roster.viewer(player)
+    return viewer.seat in awaited(table) and bool(table.game.questions(table.state, viewer, table.options))
 
 
 def _summary(row: LobbyRow, player: str | None, names: dict[str, str | None]) -> TableSummary:
     you = next((You(s.seat, s.role) for s in row.seats if player and s.player == player), None)
+    my_turn = you is not None and reaches(row.awaited, you.seat)
     seats = [
         SeatView(
             s.seat,
@@ -85,7 +107,8 @@ def _summary(row: LobbyRow, player: str | None, names: dict[str, str | None]) ->
         seats=seats,
         outcome=row.outcome,
         you=you,
-        my_turn=you is not None and reaches(row.awaited, you.seat),
+        my_turn=my_turn,
+        my_question=my_turn,
         my_notice=player is not None and any(seat.doubted == player for seat in row.seats),
         my_veto=player is not None and player == row.host and any(seat.carrying for seat in row.seats),
     )

@@ -9,7 +9,8 @@ import pytest
 from infra.embedded.address import Address
 from tests.support.browser import unavailable
 from tests.support.client import Client, ok, seated_table
-from tests.support.receiver import ALLOW_LOOPBACK, Receiver
+from tests.support.inboxes import Push
+from tests.support.receiver import ALLOW_LOOPBACK
 from tests.support.servers import eventually
 from tests.vtt.hosting import Guest
 from tests.web.pushing import Subscriber
@@ -73,8 +74,8 @@ def test_the_app_installs_and_takes_pushes_within_the_prefix(prefixed, browser):
     phone = Subscriber(Visitor(browser, prefixed, ada).go("#/"))
     manifest = phone.installed_as()
     assert manifest["startUrl"] == manifest["scope"] == f"{prefixed}/"
-    with Receiver() as receiver:
-        phone.turn_on(receiver.url)
+    with Push() as push:
+        phone.turn_on(push)
     phone.deliver('{"title": "Your turn"}')
     assert phone.until(phone.shown)[0]["title"] == "Your turn"
     assert (phone.worker.url, phone.visitor.errors) == (f"{prefixed}/service-worker.js", [])

@@ -1,12 +1,6 @@
 """A stand-in for the browser's link to its push service. Everything on either side of that link is real."""
 
-import os
-from base64 import urlsafe_b64encode
-
-import http_ece
-from cryptography.hazmat.primitives.asymmetric import ec
-from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
-
+from tests.support.client import Client
 from tests.web.visitor import PATIENCE_MS
 
 # Runs in the page and in the service worker, which share its state through a cache.
@@ -21,27 +15,14 @@ PushManager.prototype.getSubscription = async () => {
 };
 PushManager.prototype.subscribe = async function (options) {
     if (!options.userVisibleOnly) throw new DOMException("", "NotAllowedError");
-    await fake.set("key", options.applicationServerKey);
-    await fake.set("current", await fake.get("next"));
+    while (!(await fake.get("next"))) await new Promise(done => setTimeout(done, 20));
+    await fake.set("current", {...await fake.get("next"), key: options.applicationServerKey});
+    await fake.set("next", null);
     return this.getSubscription();
 };
 """
 SHOWN = """async () => (await (await navigator.serviceWorker.getRegistration()).getNotifications())
     .map(({title, body, tag}) => ({title, body, tag}))"""
-
-
-def _text(data):
-    return urlsafe_b64encode(data).decode().rstrip("=")
-
-
-class Subscription:
-    def __init__(self, endpoint):
-        self.key, self.auth = ec.generate_private_key(ec.SECP256R1()), os.urandom(16)
-        point = self.key.public_key().public_bytes(Encoding.X962, PublicFormat.UncompressedPoint)
-        self.json = {"endpoint": endpoint, "keys": {"p256dh": _text(point), "auth": _text(self.auth)}}
-
-    def decrypt(self, request):
-        return http_ece.decrypt(request.body, private_key=self.key, auth_secret=self.auth).decode()
 
 
 class Subscriber:
@@ -51,7 +32,6 @@ class Subscriber:
         self.visitor, self.page, self.context = visitor, visitor.page, visitor.page.context
         self.context.grant_permissions(["notifications"])
         self.context.add_init_script(f"if (self.PushManager) {{ {STUB} }}")
-        self.context.route("**/service-worker.js", self._stubbed)
         self.page.reload()
         self._devtools, self._registrations = self.context.new_cdp_session(self.page), []
         self._devtools.on(
@@ -60,30 +40,25 @@ class Subscriber:
         )
         self._devtools.send("ServiceWorker.enable")
 
-    @staticmethod
-    def _stubbed(route):
-        real = route.fetch()
-        route.fulfill(response=real, body=STUB + real.text())
-
     @property
     def worker(self):
         return self.context.service_workers[-1]
 
-    def offer(self, endpoint):
-        """What the browser's next subscription will be."""
-        subscription = Subscription(endpoint)
-        self.page.evaluate("next => fake.set('next', next)", subscription.json)
-        return subscription
+    def offer(self, push):
+        """The browser's next subscription will be at this `Push` service."""
+        offered = {"endpoint": push.url, **push.fields(Client(self.visitor.url))}
+        self.page.evaluate("next => fake.set('next', next)", offered)
 
-    def turn_on(self, endpoint):
-        subscription = self.offer(endpoint)
-        self.visitor.go("#/settings/notices").click("Turn on pushes here")
+    def turn_on(self, push):
+        """The page waits for its subscription, so the new worker is stubbed before it can want one."""
+        self.visitor.go("#/settings/notices").button("Turn on pushes here").click()
+        self.until(lambda: self.context.service_workers)
+        self.worker.evaluate(STUB + "0")
+        self.offer(push)
         self.visitor.sees("Pushes to this browser")
-        assert self.worker.evaluate("'fake' in self")
-        return subscription
 
-    def fake(self, name):
-        return self.page.evaluate("name => fake.get(name)", name)
+    def subscription(self):
+        return self.page.evaluate("fake.get('current')")
 
     def deliver(self, text):
         to = self._registrations[-1]

@@ -106,6 +106,21 @@ def test_a_table_that_awaits_her_comes_first_from_any_page_of_the_list(server, v
     expect(tables.first).to_contain_text("Your turn")
 
 
+def test_a_move_taken_back_hides_nothing_that_she_has_yet_to_read(server, visit):
+    hunt, (admin, wren) = seated_table(server.url, ["admin", "executioner"], "cain")
+    admin.send(hunt, "cain.fate", question="Is the door locked?")
+    admin.send(hunt, "table.undo")
+    admin.send(hunt, "table.say", text="Forget that")
+    visitor = visit(f"#/table/{hunt['id']}", player=wren, phone=True)
+    visitor.click("Chat")
+    visitor.sees("Forget that")
+    visitor.page.goto("about:blank")
+    admin.send(hunt, "table.say", text="It is open")
+    visitor.go(f"#/table/{hunt['id']}")
+    expect(visitor.button("Chat")).to_contain_text("Chat1")
+    expect(visitor.button("Story")).to_have_text("Story1 new")
+
+
 def test_coming_back_she_sees_a_mark_at_the_first_thing_that_she_missed(server, visit):
     table, (ada, bea) = seated_table(server.url)
     place = f"#/table/{table['id']}"

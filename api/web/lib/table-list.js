@@ -4,11 +4,12 @@ import { counted, listed, STATUS, when } from "./words.js";
 
 /** What the table wants of her most. @param {Api["TableSummary"]} table */
 export const callTo = (table) =>
-  table.my_notice ? "Still there?" : table.my_veto ? "A vote" : table.my_turn && "Your turn";
+  table.my_notice ? "Still there?" : table.my_veto ? "A vote" : table.my_question && "Your turn";
 
 /** Tables as links, with those that wait for me first. @param {Api["TableSummary"][]} tables */
 export function tableList(tables) {
-  const rank = (/** @type {Api["TableSummary"]} */ table) => (callTo(table) ? 0 : table.ended_at ? 2 : 1);
+  const rank = (/** @type {Api["TableSummary"]} */ table) =>
+    callTo(table) ? 0 : table.my_turn ? 1 : table.ended_at ? 3 : 2;
   return h("ul.table-list", tables.toSorted((a, b) => rank(a) - rank(b)).map(entry));
 }
 
@@ -27,7 +28,11 @@ function entry(table) {
         h("strong", table.name),
         h("small", company(table) || "Nobody seated yet", " · ", when(table.created_at)),
       ),
-      h("span.badge", { class: { lit: call } }, call || STATUS[table.status]),
+      h(
+        "span.badge",
+        { class: { lit: call } },
+        call || (table.my_turn ? "In your hands" : STATUS[table.status]),
+      ),
     ),
   );
 }

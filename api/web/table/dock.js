@@ -101,7 +101,7 @@ export function dock(table) {
   // A notice or a vote is answered in the status bar, which stays in view unless a pane covers it.
   const call = callTo(table.view);
   const whispered = waiting.some((event) => event.public_n === null);
-  const mark = missed(table.view, table.events);
+  const mark = missed(table.view, table.story);
   const firstUnread = { chat: waiting[0]?.n, story: mark?.waiting ? mark.n : 0 };
   const tab = (/** @type {Pane} */ pane, /** @type {Child} */ label) =>
     h(

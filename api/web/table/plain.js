@@ -28,3 +28,5 @@ export const optionFields = (options, info) => fieldsOf(info.options, options, "
 export const seatFields = () => null;
 
 export const lateRoles = () => [];
+
+export const isFree = () => false;

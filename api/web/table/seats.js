@@ -4,7 +4,10 @@ import { h } from "../lib/dom.js";
 import { humane, listed, STATUS } from "../lib/words.js";
 
 /** @param {View} view */
-export const isMyTurn = (view) => view.seats.some((seat) => seat.awaited && seat.seat === view.you?.seat);
+const isAwaited = (view) => view.seats.some((seat) => seat.awaited && seat.seat === view.you?.seat);
+
+/** Whether play waits for her answer. It agrees with `my_question` in a list of tables. @param {View} view */
+export const isMyTurn = (view) => isAwaited(view) && !view.free;
 
 /** The notice that she has been given, while she holds her seat. @param {View} view */
 export const ownNotice = (view) => view.notices.find(({ seat }) => seat === view.you?.seat);
@@ -45,6 +48,7 @@ function situation(view) {
   if (view.status !== "playing")
     return view.outcome?.text ?? `The game is ${STATUS[view.status].toLowerCase()}`;
   if (isMyTurn(view)) return "Your turn";
+  if (isAwaited(view)) return "In your hands";
   const awaited = view.seats.filter((seat) => seat.awaited).map((seat) => seat.name);
   return awaited.length ? `Waiting for ${listed(awaited)}` : "The game is on";
 }

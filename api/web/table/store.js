@@ -49,7 +49,7 @@ export async function openTable(id, invite, signal, changed) {
       story = story.concat(page.events);
     }
     await game.prepare(next, invite);
-    [view, events] = [next, story];
+    [view, events] = [{ ...next, free: game.isFree(next) }, story];
     witness.see(view, events);
     changed(view);
   }

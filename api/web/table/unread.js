@@ -34,8 +34,8 @@ export function markRead({ view, events }) {
 
 /** The others' messages that she has yet to see. @param {Table} table */
 export function unread(table) {
-  const { view, events } = table;
-  const waiting = events
+  const { view, story } = table;
+  const waiting = story
     .slice(marks.get(feedName(view)) ?? 0)
     .filter((event) => isChat(event) && event.seat !== view.you?.seat && !seen.has(event));
   if (!waiting.length) markRead(table);

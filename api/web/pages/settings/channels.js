@@ -23,8 +23,9 @@ const TEST_LOOKS = 30;
 const nameOf = ({ label, kind }) => label ?? KINDS[kind]?.name ?? "A browser";
 
 /** @param {Channel} channel */
-function troubleOf({ disabled_because, last_error, retry_at, testing }) {
+function troubleOf({ disabled_because, last_error, retry_at, testing, kind }) {
   if (testing) return null;
+  if (disabled_because && kind === "push") return `${disabled_because} Turn pushes on again in that browser.`;
   const failure = last_error && `The last try failed. ${last_error}`;
   return disabled_because ?? (failure && retry_at ? `${failure} The next is at ${when(retry_at)}.` : failure);
 }
