@@ -1,15 +1,20 @@
 """Points schemathesis at real tables, spares its account, and keeps its streams and long polls short."""
 
+import gc
 import os
 import re
 from functools import cache
 from itertools import cycle
+from pathlib import Path
 
 import schemathesis
 
 from domain.games import GAMES
 from services.admission.lookalikes import is_blank, reverses_text
 from tests.support.client import Client
+
+# The fuzzer keeps millions of objects, which each full collection would visit.
+gc.set_threshold(100_000, 20, 100)
 
 WELL_FORMED_ID = re.compile(r"[A-Za-z0-9_-]{1,80}")
 
@@ -68,6 +73,19 @@ def before_call(context, case, kwargs):
         case.query = {**query, "close_after": 0}
     if "wait" in query and _is_seconds(query["wait"], 60):
         query["wait"] = 0.01
+
+
+@cache
+def _note(status):
+    with Path(os.environ["FUZZ_STATUSES"]).open("a") as noted:
+        print(status, file=noted)
+
+
+@schemathesis.hook
+def after_call(context, case, response):
+    """Tells the test how commands were answered."""
+    if case.path.endswith("/commands"):
+        _note(response.status_code)
 
 
 @schemathesis.hook

@@ -1,13 +1,12 @@
 """schemathesis, with all its checks, against the live server."""
 
-import json
 import subprocess
 import sys
 
 import pytest
 
 from tests.support.client import Client, ok
-from tests.support.servers import ROOT, clean_env
+from tests.support.servers import ROOT
 
 # 422 is the contract's answer to a valid request whose Idempotency-Key the fuzzer has used before.
 CONFIG = """
@@ -24,21 +23,22 @@ def test_schemathesis_finds_nothing(deploy, tmp_path, contract):
     player = Client.register(server.url, "Fuzzer")
     (tmp_path / "schemathesis.toml").write_text(CONFIG)
     document = f"{server.url}/openapi.json" if contract == "served" else ROOT / "openapi/released.json"
-    report = tmp_path / "traffic.har"
+    statuses = tmp_path / "statuses"
     result = subprocess.run(
         [
             *(sys.executable, "-m", "schemathesis.cli", "run", document, "--url", server.url),
             *("--checks", "all", "--max-examples", "12", "--seed", "1", "--no-color"),
             *("--header", f"Authorization: Bearer {player.token}"),
-            *("--report", "har", "--report-har-path", report),
         ],
         cwd=tmp_path,
-        env=clean_env(
-            PYTHONPATH=str(ROOT),
-            SCHEMATHESIS_HOOKS="tests.api.fuzz_hooks",
-            FUZZ_URL=server.url,
-            FUZZ_TOKEN=player.token,
-        ),
+        # Nothing is inherited, as each request searches the whole environment for a proxy.
+        env={
+            "PYTHONPATH": str(ROOT),
+            "SCHEMATHESIS_HOOKS": "tests.api.fuzz_hooks",
+            "FUZZ_URL": server.url,
+            "FUZZ_TOKEN": player.token,
+            "FUZZ_STATUSES": str(statuses),
+        },
         capture_output=True,
         text=True,
         timeout=420,
@@ -46,9 +46,5 @@ def test_schemathesis_finds_nothing(deploy, tmp_path, contract):
     assert result.returncode == 0, result.stdout[-12000:] + result.stderr[-3000:]
     assert '"level":"error"' not in server.logs()
     assert ok(player.get("/v1/me/account"))["login"] is None, "the fuzzer's own account must be spared"
-    commands = {
-        entry["response"]["status"]
-        for entry in json.loads(report.read_text())["log"]["entries"]
-        if entry["request"]["url"].endswith("/commands")
-    }
+    commands = set(map(int, statuses.read_text().split()))
     assert {200, 400, 409} <= commands, "the fuzzer must get past 401 and 404"

@@ -7,8 +7,8 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from tests.support.accounts import done, mint
-from tests.support.campaigns import Member
 from tests.support.browser import find_chromium
+from tests.support.campaigns import Member
 from tests.support.client import Client, moves, ok, play_out, seated_table
 from tests.support.servers import eventually
 from tests.vtt.hosting import Guest, private_events, public_events
