@@ -62,7 +62,7 @@ def test_a_campaign_chooses_them_for_its_own_page_and_its_hunts(server, visit):
     for command in EXECUTION:
         owner.send(table, command)
         master.catch_up(owner.view(table))
-        theirs(master, "Talismans")
+        theirs(master, "Sin · known to all")
     theirs(master.go(f"#/replay/{table['id']}"), "The sin is executed")
 
     master.go("#/new/cain")

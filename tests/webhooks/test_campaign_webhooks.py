@@ -92,6 +92,20 @@ def test_a_campaigns_channel_pings_a_member_in_whichever_seat_at_old_tables_and_
     assert "either a `seat` or a `player`" in subscribing(seat=1, player=member.id).text
 
 
+def test_a_campaigns_channel_hears_its_hunts_in_its_words(hooked, receive):
+    campaign, owner, member = campaign_of_two(hooked.url)
+    order(owner, campaign, "set_words", words="community")
+    channel = Channel()
+    hook = receive(channel).subscribe(owner, campaign, format="discord")
+    table = owner.create(campaign=campaign["id"], game="cain")
+    owner.sit(table, role="admin")
+    member.sit(table, role="executioner")
+    owner.send(table, "table.start")
+    owner.send(table, "cain.scene", title="An anomaly")
+    all_drained(owner, hook)
+    assert "The exorcists arrive, each with 3 psyche bursts" in channel.text and "An anomaly" in channel.text
+
+
 def test_removal_ends_a_members_webhook_and_its_branches(hooked, receive):
     campaign, owner, member = campaign_of_two(hooked.url)
     table = owner.create(campaign=campaign["id"], visibility="public")

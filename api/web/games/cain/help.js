@@ -65,6 +65,10 @@ const PARTS = {
       "Brief the team and arrive. Play investigations and conflicts until they find the palace, then the execution and the exfiltration, and end the hunt. The server proposes each ruling and keeps the books; you can overrule or correct either.",
     ],
     [
+      "Hand the scene over",
+      "Give someone the spotlight to ask what she does. It is her turn until she speaks or acts.",
+    ],
+    [
       "Keep the secrets",
       "Whatever has a padlock and a dashed border is hidden from the table. Reveal each secret when it is earned, to all or to some.",
     ],

@@ -1,5 +1,6 @@
 import pytest
 
+from domain.kernel.game import Viewer
 from domain.testing.local_table import HOST, refused, types
 from tests.domain.games.cain.given import ADMIN, given
 
@@ -78,6 +79,20 @@ def test_it_runs_out_with_the_turn_limit_and_a_new_one_starts_afresh():
     assert hunt.awaited == [2, 3]
     hunt.advance(11)
     assert (hunt.awaited, hunt.roster.status) == ([ADMIN], "playing")
+
+
+def test_each_spotlight_is_one_new_question():
+    hunt = lit()
+
+    def asked():
+        return hunt.game.questions(hunt.state, Viewer(2, "executioner"), hunt.table.options)
+
+    first = asked()
+    hunt.advance(1)
+    say(hunt, 3)
+    assert len(first) == 1 and asked() == first
+    hunt.rule("spotlight", seats=[2])
+    assert len(asked()) == 1 and asked() != first
 
 
 def test_it_goes_only_to_those_who_can_answer():
