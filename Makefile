@@ -49,13 +49,15 @@ openapi: $(INSTALLED)
 
 # After a change of dependencies: pins whatever is installed.
 constraints: $(INSTALLED)
-	$(BIN)/python -m pip freeze --exclude-editable > constraints.txt
+	$(BIN)/python -m pip freeze --all --exclude setuptools --exclude-editable > constraints.txt
 
 install: $(INSTALLED) $(if $(HAS_NPM),$(NODE_TOOLS))
 
+# pip comes first, as the one that ships with Python 3.11 takes twice as long to choose packages.
 $(INSTALLED): pyproject.toml constraints.txt
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Vespers needs Python 3.11 or later: try make PYTHON=python3.11")'
 	test -x $(BIN)/pip || $(PYTHON) -m venv $(VENV)
+	$(BIN)/python -m pip install --quiet --no-compile -c constraints.txt pip
 	$(BIN)/python -m pip install --quiet --no-compile -c constraints.txt -e '.[dev]'
 	touch $@
 
