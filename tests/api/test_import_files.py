@@ -46,6 +46,32 @@ def test_an_item_keeps_its_own_name_where_foundrys_field_was_never_filled_in():
     assert (arrival.entry.name, arrival.entry.description) == ("Ember", None)
 
 
+@pytest.mark.parametrize(
+    ("required", "bursts", "cost"),
+    [
+        (True, 2, "Costs 2 bursts"),
+        (True, 1, "Costs a burst"),
+        (True, 0, "Costs all bursts left"),
+        (False, 1, None),
+    ],
+)
+def test_a_bonds_ability_counts_its_bursts(required, bursts, cost):
+    fields = {"abilityName": "Bond Ability", "requiresPsycheBurst": required, "psycheBurstCost": bursts}
+    (arrival,) = read(foundry.item("b", "bondAbility", "Vigil", **fields)).entries
+    assert (arrival.entry.name, arrival.entry.description) == ("Vigil", cost)
+
+
+def test_a_domain_names_its_affliction():
+    domain = foundry.item("d", "domain", "Smog", domainDescription="Thick.", afflictionEffect="af1")
+    assert read(domain, world()).entries[0].entry.description == "Thick.\nIts affliction: Cinder cough."
+    assert "the affliction of “Smog” only by id" in read(domain).warnings[0]
+
+
+def test_traumas_that_were_never_written_are_no_questions():
+    traumas = [{"question": question} for question in ("Question 1", "Who rang?", "Question ")]
+    assert read(foundry.sin(traumas=traumas)).entries[0].entry.anomaly.questions == ("Who rang?",)
+
+
 def test_a_character_comes_whole_with_the_library_and_says_what_she_lacks_without_it():
     career = read(foundry.character(), world()).character.career
     assert (career.cat, career.hunts_survived, career.xp, career.scrip) == (3, 2, 3, 7)
@@ -68,6 +94,7 @@ def test_a_character_comes_whole_with_the_library_and_says_what_she_lacks_withou
         (foundry.character(currentBlasphemyPowers=[]), "holds “Smudge” but does not list"),
         (foundry.character("H" * 70), "cut to 60"),
         (foundry.sin(traumas=[{"question": f"Q{n}?"} for n in range(4)]), "left out: “Q3?”"),
+        (foundry.sin(selectedTalismans=[{"name": "Fog"}]), "no place for its talismans"),
         (foundry.sin(palace="Far. " * 200), "its whole text is a note"),
         (foundry.item("a", "affliction", "Ague", afflictionDescription="x" * 4001), "cut to 4,000"),
         ([foundry.item("m", "sinMark", "Eyes"), foundry.item("g", "item", "Rope")], "type “sinMark”"),
@@ -132,6 +159,11 @@ BAD_FILES = {
     "type “mundane”": saved(ZOE | {"type": "mundane"}),
     "Item 2 cannot be read": saved([foundry.item("g", "item", "Rope"), 7]),
     "3,000 items": saved([{}] * 3001),
+    "600,000 commas": b"[" + b"{}," * 300_000 + b"{}]",
+    "which no library holds": saved(
+        [foundry.item(id, "agendaTask", id * 500) for id in "abcdefghijklmnopqrst"]
+        + [foundry.item("1", "agenda", "Echo", boldedTasks=[*"abcdefghijklmnopqrst"])] * 300
+    ),
     "200,000 HTML tags": saved(foundry.sin(palace="<p>" * 200_000)),
     "another version": library(format="vespers-library/2"),
     "unknown field `price`": library(GEAR | {"price": 1}),

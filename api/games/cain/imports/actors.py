@@ -1,5 +1,6 @@
 """Foundry's character as an executioner, and its sin as a prepared anomaly."""
 
+import re
 from collections.abc import Iterable, Mapping
 
 from msgspec.structs import replace
@@ -32,6 +33,8 @@ _NO_PLACE = {
     "afflictions": "afflictions",
     "bonds": "bonds",
 }
+# What Foundry puts in the traumas of a new sin.
+_UNASKED = re.compile(r"(Question ?\d*)?")
 
 
 def _name(document: Document, most: int, warnings: Warnings) -> str:
@@ -178,8 +181,8 @@ def read_sin(document: Document, library: Known, warnings: Warnings) -> Arrival:
     domains = resolved(system.domains_v2, "anomaly_power", known, warnings, "domains", f"“{short(name)}”")
     powers = [line(": ".join(filter(None, (one.name, one.description)))) for one in domains]
     palace = line(plain(system.palace)) if system.palace != "default" else ""
-    asked = filter(None, (one_line(plain(trauma.question)) for trauma in system.traumas))
-    questions = [warnings.cut(question, MAX_LINE, "A question") for question in asked]
+    asked = (one_line(plain(trauma.question)) for trauma in system.traumas)
+    questions = [warnings.cut(one, MAX_LINE, "A question") for one in asked if not _UNASKED.fullmatch(one)]
     notes = [warnings.cut(note, MAX_TEXT, f"The note “{short(note)}”") for note in notes]
     anomaly = PreparedAnomaly(
         anomaly_type=warnings.cut(one_line(system.sin_type), MAX_NAME, "Its type").capitalize() or None,
@@ -192,6 +195,10 @@ def read_sin(document: Document, library: Known, warnings: Warnings) -> Arrival:
         notes=warnings.first(notes, MOST_NOTES, "notes on an anomaly"),
     )
     warnings.append("Foundry keeps no answers to the traumas. Write them in the library or at the hunt.")
+    if system.selected_talismans:
+        warnings.append(
+            "A prepared anomaly has no place for its talismans. Set them out as tags at the hunt."
+        )
     if "attackRoll" in document.system:
         warnings.append("Vespers has no place for its own attack rolls: reactions follow the risk die.")
     return Arrival(

@@ -76,7 +76,10 @@ class Item(Shape):
     abilities: Ids = []
     powers: Ids = []
     is_passive: bool | None = None
-    psyche_burst_cost: bool | None = None
+    # Whether a power costs one, but how many a bond's ability costs if it requires any. There, 0 is all.
+    psyche_burst_cost: bool | Number = None
+    requires_psyche_burst: bool | None = None
+    affliction_effect: str | None = None
     keywords: list[str | None] | str | None = None
     kit_point: Number = None
     scrip_value: Number = None
@@ -132,6 +135,7 @@ class Sin(Shape):
     severe_attack: SevereAttack = field(default_factory=SevereAttack)
     severe_ability_questions: list[str | None] = []
     afflictions: list[str | None] = []
+    selected_talismans: list[Any] = []
 
 
 def shaped(data: object, shape: type[T], what: str) -> T:

@@ -32,7 +32,14 @@ _TYPES: dict[str, tuple[Kind, str | None]] = {
     "item": ("gear", None),
 }
 # What Foundry puts in the fields of a new item.
-_UNTOUCHED = {"default", "New Agenda", "New Blasphemy", "Blasphemy Power Name", "Domain Description"}
+_UNTOUCHED = {
+    "default",
+    "New Agenda",
+    "New Blasphemy",
+    "Blasphemy Power Name",
+    "Domain Description",
+    "Bond Ability",
+}
 
 
 def resolved(
@@ -47,10 +54,18 @@ def _written(html: str | None) -> str:
     return "" if html in _UNTOUCHED else plain(html)
 
 
+def _cost(item: Item) -> str:
+    bursts = item.psyche_burst_cost
+    if item.requires_psyche_burst and not bursts:
+        return "Costs all bursts left"
+    if item.requires_psyche_burst is False or not bursts:
+        return ""
+    return "Costs a burst" if bursts == 1 else f"Costs {bursts} bursts"
+
+
 def _description(item: Item) -> str:
     keywords = [item.keywords] if isinstance(item.keywords, str) else item.keywords or []
-    marks = ["Passive" if item.is_passive else "", *map(one_line, keywords)]
-    marks += ["Costs a burst"] if item.psyche_burst_cost else []
+    marks = ["Passive" if item.is_passive else "", *map(one_line, keywords), _cost(item)]
     marks += [f"{item.kit_point} KP"] if item.kit_point else []
     marks += [f"{item.quantity} of them"] if (item.quantity or 0) > 1 else []
     texts = (item.ability_description, item.power_description, item.affliction_description)
@@ -90,8 +105,12 @@ def _with_parts(entry: LibraryEntry, item: Item, known: Known, warnings: Warning
             for ids, noun in ((item.unbolded_tasks, "items"), (item.bolded_tasks, "bold items"))
         )
         return replace(entry, items=items, bold_items=bold)
-    if powers := names(item.powers, "power", "powers"):
-        text = f"{entry.description or ''}\nIts powers: {', '.join(powers)}.".strip()
+    parts = {
+        "powers": names(item.powers, "power", "powers"),
+        "affliction": names([item.affliction_effect], "affliction", "the affliction"),
+    }
+    if lines := [f"Its {noun}: {', '.join(found)}." for noun, found in parts.items() if found]:
+        text = "\n".join(filter(None, (entry.description, *lines)))
         return replace(entry, description=warnings.cut(text, MAX_TEXT, f"The description of {owner}"))
     return entry
 

@@ -3,9 +3,11 @@
 import json
 import re
 from hashlib import sha256
-from itertools import islice
+from itertools import accumulate, islice
 from pathlib import Path
 from typing import Any, NoReturn
+
+from msgspec.json import encode
 
 from api.games.cain.imports.actors import read_character, read_sin
 from api.games.cain.imports.foundry import Document, shaped
@@ -21,6 +23,10 @@ from services.errors import Malformed, TooLarge
 
 MAX_FILE = 8_000_000
 MOST_ITEMS = SHARED_ROOM[0] + SECRET_ROOM[0]
+# Agendas that name the same items make far more text than their file holds, and the event loop must store it.
+MOST_ENTRY_BYTES = SHARED_ROOM[1] + SECRET_ROOM[1]
+# Decoding takes time and memory for each value, and there is about one to a comma or an opening bracket.
+MOST_PUNCTUATION = 600_000
 # Turning HTML into text takes time for each tag and entity, however short.
 MOST_MARKUP = 200_000
 _MARKUP = re.compile(r"[<&]|\\u00(?:3[cC]|26)")
@@ -43,6 +49,11 @@ def _parsed(file: bytes) -> Any:
         raise Malformed("empty-file", f"This file is empty. {_TAKES}")
     if text.lstrip()[0] not in "{[":
         raise Malformed("malformed", f"This file is not JSON. {_TAKES}")
+    if sum(map(text.count, ",[{")) > MOST_PUNCTUATION:
+        detail = (
+            f"A file may hold {MOST_PUNCTUATION:,} commas and opening brackets. Export fewer items at a time."
+        )
+        raise TooLarge("too-large", detail)
     if any(islice(_MARKUP.finditer(text), MOST_MARKUP, None)):
         raise TooLarge("too-large", f"A file may hold {MOST_MARKUP:,} HTML tags and entities.")
     require_shallow(text.encode(), "file")
@@ -93,6 +104,10 @@ def read_file(file: bytes, library: Known) -> Import:
     """`library` is what its sender may see of the campaign's."""
     warnings = Warnings()
     found = _contents(_parsed(file), library, warnings)
+    if any(size > MOST_ENTRY_BYTES for size in accumulate(len(encode(one.entry)) for one in found.entries)):
+        raise TooLarge(
+            "too-large", f"Its entries come to over {MOST_ENTRY_BYTES:,} bytes, which no library holds."
+        )
     return Import(found.entries, found.character, tuple(dict.fromkeys(warnings)))
 
 
