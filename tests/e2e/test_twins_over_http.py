@@ -27,6 +27,7 @@ from infra.clock import now
 from infra.settings import Settings
 from services.app import open_app
 from services.tables.storing import store
+from tests.support import foundry_exports as foundry
 from tests.support.campaigns import Member
 from tests.support.client import Client, ok
 from tests.support.counting import counting_node
@@ -37,13 +38,14 @@ from tests.support.servers import Deployment
 
 STEPS = 16
 CASES = {f"{game}-{v.name}": (game, v) for game in GAMES for v in variations(GAMES[game])}
-# Every route that reads a table, so that a new one is covered without being listed here.
-READS = [
+# Every route that reads a table or a campaign, so that a new one is covered without being listed here.
+ALL_READS = [
     path
     for path, operations in json.loads(document_bytes())["paths"].items()
-    if "get" in operations and path.startswith("/v1/tables/{id}") and path.count("{") == 1
-    if not path.endswith(("/stream", "vtt"))
+    if "get" in operations and path.count("{") == 1 and not path.endswith(("/stream", "vtt"))
 ]
+READS = [path for path in ALL_READS if path.startswith("/v1/tables/{id}")]
+CAMPAIGN_READS = [path for path in ALL_READS if path.startswith("/v1/campaigns/{id}")]
 TIME = re.compile(rb"\d\d:\d\d:\d\d(\.\d+)?")
 
 
@@ -269,6 +271,41 @@ def test_no_read_makes_more_queries_after_a_secret_than_without_one(hooked, quer
 
     for (path, without), (_, after) in zip(list(counts(False)), list(counts(True)), strict=True):
         assert without == after, path
+
+
+@pytest.mark.long
+def test_a_member_cannot_tell_twin_campaigns_by_what_their_game_masters_prepare(hooked, queries):
+    owner, ada = Member.register(hooked.url, "Owner"), Member.register(hooked.url, "Ada")
+    shared = [item for item in foundry.world()["items"] if item["type"] != "domain"]
+
+    def seen(secrets):
+        owner.campaign = ada.campaign = ok(owner.post("/v1/campaigns", {"name": "Lent"}))["id"]
+        invite, shown = owner.look()["invite"], []
+        ok(ada.post(f"{ada.path}/members", {"invite": invite, "name": "Ada"}))
+
+        def read_all():
+            for path in (*CAMPAIGN_READS, "/v1/campaigns/{id}/library?kind=anomaly"):
+                reply = ada.get(path := path.format(id=ada.campaign))
+                shown.append([reply.headers.get("etag"), ok(reply), queries(ada, path)])
+
+        with ada.stream(f"{ada.path}/stream") as stream:
+            read_all()
+            owner.bring(foundry.world() if secrets else shared)
+            read_all()
+            if secrets:
+                owner.bring(foundry.sin())
+                (one,) = (item["id"] for item in owner.library(kind="anomaly"))
+                owner.do("edit_entry", entry=one, kind="anomaly", name="Hush")
+            read_all()
+            owner.do("remove_entries", entries=[item["id"] for item in owner.library()])
+            read_all()
+            owner.do("say", text="Farewell")
+            shown.append(until_farewell(stream))
+        text = re.sub(r"ent_\w+", "ID", json.dumps(shown).replace(ada.campaign, "ID").replace(invite, "ID"))
+        assert "Hand bell" in text
+        return TIME.sub(b"TIME", text.encode())
+
+    require_same("What she receives", "ada", seen(secrets=False), seen(secrets=True))
 
 
 @pytest.mark.long
