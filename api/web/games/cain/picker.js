@@ -11,7 +11,8 @@ import { home, KINDS, load, newShelf, search } from "./library.js";
 /** @import {Entry, Kind, Listed, Shelf} from "./library.js" */
 /**
  * `values` are what an entry puts into the draft. A list among them is the whole list, with hers in it.
- * @typedef {{kind: Kind, values: (entry: Entry) => Fields}} Pick
+ * `line` is what it must fit into one line, if anything.
+ * @typedef {{kind: Kind, values: (entry: Entry) => Fields, line?: (entry: Entry) => string}} Pick
  */
 
 const MAX_LINE = 500;
@@ -32,7 +33,7 @@ function clashes(draft, values, picked) {
 }
 
 /** @param {string} key Unique in the page. @param {Fields} draft @param {Pick} pick */
-export function picker(key, draft, { kind, values }) {
+export function picker(key, draft, { kind, values, line }) {
   if (!home().campaign) return null;
   const id = `${key}-picker-${kind}`.replace(/\s/g, "-");
   /** @type {{draft: Fields, shelf?: Shelf, asking?: Entry, picked: Fields, said?: string}} */
@@ -52,7 +53,9 @@ export function picker(key, draft, { kind, values }) {
       if (changes && !kept.includes(name)) draft[name] = picked[name] = value ?? undefined;
     }
     const said = same(before, draft) && !kept.length ? "is there already" : "is written in";
-    Object.assign(state, { shelf: undefined, asking: undefined, said: `“${entry.name}” ${said}.` });
+    const whole = kept.length ? "" : (line?.(entry) ?? "");
+    const cut = asLine(whole) === whole ? "" : `, cut to ${MAX_LINE} characters. The library has all of it`;
+    Object.assign(state, { shelf: undefined, asking: undefined, said: `“${entry.name}” ${said}${cut}.` });
   };
   const choose = (/** @type {Entry} */ entry) => {
     if (clashes(draft, values(entry), picked).length) state.asking = entry;

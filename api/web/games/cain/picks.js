@@ -1,18 +1,26 @@
 // What an entry of the library writes into each form that can take one.
 import { asLine, withMore } from "./picker.js";
 
-/** @import {Kind} from "./library.js" */
+/** @import {Entry, Kind} from "./library.js" */
 /** @import {Pick} from "./picker.js" */
 
 /** @type {Record<string, Kind>} */
 const KIND_OF_LIST = { abilities: "ability", powers: "power", gear: "gear" };
 
+/** @param {Entry} entry */
+const agendaLine = ({ name, items = [] }) => [name, items.join("; ")].filter(Boolean).join(": ");
+
+/** The form holds one on each line. @param {Entry} entry */
+const powerLine = ({ name, description }) =>
+  [name, description].filter(Boolean).join(": ").replace(/\s+/g, " ");
+
 /** @param {Fields} sheet @returns {Pick} */
 export const agendaPick = (sheet) => ({
   kind: "agenda",
-  values: ({ name, items = [], bold_items: bold }) => ({
-    agenda: asLine([name, items.join("; ")].filter(Boolean).join(": ")),
-    bold_items: withMore(sheet.bold_items, bold),
+  line: agendaLine,
+  values: (entry) => ({
+    agenda: asLine(agendaLine(entry)),
+    bold_items: withMore(sheet.bold_items, entry.bold_items),
   }),
 });
 
@@ -37,10 +45,8 @@ export const listPick = (sheet, list) => ({
 /** @param {string[] | undefined} powers @returns {Pick} */
 export const anomalyPowerPick = (powers) => ({
   kind: "anomaly_power",
-  values: ({ name, description }) => ({
-    // The form holds one on each line.
-    powers: withMore(powers, [asLine([name, description].filter(Boolean).join(": ").replace(/\s+/g, " "))]),
-  }),
+  line: powerLine,
+  values: (entry) => ({ powers: withMore(powers, [asLine(powerLine(entry))]) }),
 });
 
 /** For a command of a hunt or of a campaign, as it is filled in so far. @param {Fields} command @returns {Pick | undefined} */
