@@ -28,7 +28,7 @@ from infra.redis.rates import SETTLE_SECONDS, Rates
 from infra.settings import Settings
 from services.limits import Limits
 from services.player_cache import PlayerCache
-from services.streams.bulk import SHED_SECONDS, Bulk
+from services.streams.bulk import SHED_SECONDS, bulk_of_libraries, bulk_of_options
 from services.streams.cache import StreamCache
 from services.streams.snapshots import Snapshots
 from services.streams.storing import Store
@@ -98,7 +98,8 @@ async def open_app(settings: Settings, *, serving: bool = False) -> AsyncIterato
         )
         await watch.check()
         chores = [repeat(channel.send, PUBLISH_SECONDS), repeat(partial(share_lateness, redis, namespace), 1)]
-        chores.append(repeat(Bulk(app.tables).shed, SHED_SECONDS))
+        chores.append(repeat(bulk_of_options(app.tables).shed, SHED_SECONDS))
+        chores.append(repeat(bulk_of_libraries(app.campaigns).shed, SHED_SECONDS))
         if serving:
             chores += [
                 repeat(partial(channel.listen, app.wakeups.heard), 0),

@@ -17,6 +17,8 @@ REQUEST_WINDOW = 10
 SIGNUP_WINDOW = 60
 # A campaign may last for years, so its quota of chat comes back.
 CAMPAIGN_CHAT_WINDOW = 7 * 24 * 3600
+# A stream keeps every wording of an entry, however little the library itself holds.
+LIBRARY_BYTES_A_DAY = 30_000_000
 # Each minted token has limits of its own. All of a player's together have this many times as much.
 MINTED_SHARES = 2
 
@@ -69,6 +71,12 @@ class Limits:
         limit, who = self._settings.chat_limit, f"chat:{campaign_id}:{player}"
         if self._settings.limited and (wait := self._rates.take(who, limit, CAMPAIGN_CHAT_WINDOW)):
             raise OverLimit("chat-limit", f"A member may send {limit} messages a week in one campaign.", wait)
+
+    def count_library_bytes(self, player: str, size: int) -> None:
+        who = f"library bytes:{player}"
+        if self._settings.limited and (wait := self._rates.take(who, LIBRARY_BYTES_A_DAY, 24 * 3600, size)):
+            detail = f"A player may write {LIBRARY_BYTES_A_DAY:,} bytes a day into libraries."
+            raise OverLimit("rate-limit", detail, wait)
 
     async def slow_down(self, who: str) -> None:
         """Before a refusal. A client that ignores them would otherwise keep the process busy refusing."""

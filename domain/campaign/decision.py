@@ -1,6 +1,6 @@
 from domain.campaign.evolve import evolve
 from domain.campaign.state import Campaign
-from domain.kernel.audience import PUBLIC, Audience
+from domain.kernel.audience import NOBODY, PUBLIC, Audience
 from domain.kernel.feed import Fact
 from domain.kernel.messages import Command, Event
 
@@ -19,7 +19,8 @@ class CampaignDecision:
 
     def emit(self, event: Event, text: str, audience: Audience = PUBLIC, quoting: str = "") -> None:
         """`quoting` is a part of `text` that is a table's own."""
-        fact, wording = Fact(event, audience, text), self.campaign.wording
+        # Rewording goes through all of an event's text, and an import's unread events hold megabytes.
+        fact, wording = Fact(event, audience, text), None if audience == NOBODY else self.campaign.wording
         self.facts.append(wording.fact(fact, self.campaign.called, quoting) if wording else fact)
         self.campaign = evolve(self.campaign, event)
 

@@ -15,6 +15,7 @@ from domain.campaign.decision import CampaignDecision
 from domain.campaign.members import require_master
 from domain.campaign.state import MASTERS_ONLY, Campaign, Shelved
 from domain.kernel.audience import NOBODY, PUBLIC
+from domain.kernel.feed import Fact
 from domain.kernel.refusal import Refused
 
 # Entries, and their bytes as JSON.
@@ -83,6 +84,10 @@ def shelve(decision: CampaignDecision, by: str, entries: Sequence[Shelved]) -> N
         decision.emit(e.EntriesShelved(piece), "Entries go into the library.", NOBODY)
     added = [one for one in entries if one.id not in before]
     _announce(decision, by, added, [one for one in entries if one.id in before])
+
+
+def bytes_shelved(facts: Iterable[Fact]) -> int:
+    return sum(len(json.encode(fact.event)) for fact in facts if isinstance(fact.event, e.EntriesShelved))
 
 
 def _require_room(entries: Sequence[Shelved], secret: bool) -> None:

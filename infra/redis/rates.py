@@ -19,16 +19,16 @@ class Rates:
         self._counts: dict[int, dict[str, int]] = {}
         self._unsettled: dict[tuple[int, str], int] = {}
 
-    def take(self, who: str, limit: int, seconds: int) -> int:
-        """Counts one use. Returns 0 if it is allowed, else the seconds to wait."""
+    def take(self, who: str, limit: int, seconds: int, uses: int = 1) -> int:
+        """Counts the uses, all or none. Returns 0 if they are allowed, else the seconds to wait."""
         second = int(time.time())
         ends = second - second % seconds + seconds
         counts = self._counts.setdefault(ends, {})
         used = counts.get(who, 0)
-        if used >= limit:
+        if used + uses > limit:
             return ends - second
-        counts[who] = used + 1
-        self._unsettled[ends, who] = self._unsettled.get((ends, who), 0) + 1
+        counts[who] = used + uses
+        self._unsettled[ends, who] = self._unsettled.get((ends, who), 0) + uses
         return 0
 
     async def settle(self) -> None:

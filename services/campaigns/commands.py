@@ -6,6 +6,7 @@ from functools import partial
 
 from domain.campaign.commands import Create, Import, Join, Leave, Say
 from domain.campaign.decide import REACHING_TABLES, create, decide, tables_reached
+from domain.campaign.library import bytes_shelved
 from domain.campaign.members import admits
 from domain.campaign.offers import campaign_actions
 from domain.campaign.state import Campaign
@@ -106,6 +107,8 @@ async def _decide_and_store(
     require_own_member_name(head.state, decision.facts)
     if isinstance(command, Say):
         app.limits.count_campaign_message(head.id, player)
+    if size := bytes_shelved(decision.facts):
+        app.limits.count_library_bytes(player, size)
     at_tables = []
     for table_id, order in decision.orders.items():
         if table_id not in tables:

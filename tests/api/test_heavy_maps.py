@@ -19,7 +19,7 @@ from domain.games.nuns_on_the_run.maps.board import Board
 from infra.settings import Settings
 from services.app import open_app
 from services.errors import OverLimit
-from services.streams.bulk import Bulk
+from services.streams.bulk import bulk_of_options
 from services.workshop import MOST_TASKS_EACH, Workshop
 from tests.support.client import Client, ok, problem
 from tests.support.drawn_map import as_map, drawn
@@ -109,7 +109,7 @@ def test_the_cache_forgets_the_oldest_bulky_tables_and_counts_a_shared_map_once(
         names = ["Old", "Twin", "Twin", "New"]
         small = ok(await http.post("/v1/tables", json={"game": "run-nun-run"}))["id"]
         ids = [ok(await http.post("/v1/tables", json=new_table(large_map(name))))["id"] for name in names]
-        await Bulk(app.tables, 2 * len(json.dumps(large_map())) + 9000).shed()
+        await bulk_of_options(app.tables, 2 * len(json.dumps(large_map())) + 9000).shed()
         assert [app.tables.cached(id) is not None for id in (small, *ids)] == [True, False, True, True, True]
         assert ok(await http.get(f"/v1/tables/{ids[0]}/map"))["name"] == "Old"
 
