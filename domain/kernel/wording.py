@@ -7,7 +7,8 @@ sentence was made of, and stays as it is. Where that leaves a doubt, the default
 import re
 from collections.abc import Callable, Collection, Iterator, Mapping
 from functools import cache, cached_property
-from os.path import commonprefix
+from itertools import takewhile
+from operator import eq
 from typing import Annotated, Any, Final, TypeAlias, get_args
 
 from msgspec import Meta, Struct
@@ -146,7 +147,7 @@ def _places(written: str, text: str) -> Iterator[tuple[int, int]]:
     sought = f"“{written}”" if f"“{written}”" in text else written
     start = text.find(sought[:_LEAST_KEPT])
     while start >= 0:
-        end = start + len(commonprefix([sought, text[start : start + len(sought)]]))  # noqa: RUF071
+        end = start + sum(takewhile(bool, map(eq, sought, text[start : start + len(sought)])))
         whole = end - start == len(sought) and not (sought[-1].isalnum() and text[end : end + 1].isalnum())
         if whole or text[end : end + 1] == "…":
             yield start, end
