@@ -5,7 +5,7 @@ import { dialog } from "../lib/dialog.js";
 import { h } from "../lib/dom.js";
 import { bind, field } from "../lib/fields.js";
 import { catalogue, emblem, useWords } from "../lib/games.js";
-import { remember } from "../lib/memory.js";
+import { lasting } from "../lib/memory.js";
 import { everything } from "../lib/paging.js";
 import { session } from "../lib/session.js";
 import { loadAddress } from "../lib/sharing.js";
@@ -103,7 +103,7 @@ function tables({ view, open, ended }, games) {
 /** @param {Campaign} campaign @param {Action} action */
 function chat(campaign, action) {
   /** @type {Fields} */
-  const draft = remember("chat", { hidden: false });
+  const draft = lasting("chat", { hidden: false });
   const hidden = Boolean(action.choices.hidden && draft.hidden);
   return chatForm(
     action,

@@ -3,7 +3,7 @@ import { button, form, offered } from "../lib/actions.js";
 import { dice } from "../lib/dice.js";
 import { h } from "../lib/dom.js";
 import { faultOf, faultProps } from "../lib/faults.js";
-import { remember } from "../lib/memory.js";
+import { lasting, remember } from "../lib/memory.js";
 import { notify } from "../lib/notices.js";
 import { growing, post } from "../lib/posts.js";
 import { optionsOf } from "../lib/schema.js";
@@ -90,7 +90,7 @@ export function chronicle(all, feed, foot, mark, raised, struck = new Set()) {
  * @param {(text: string) => Promise<boolean>} send
  */
 export function chatForm(action, placeholder, audience, send) {
-  const draft = remember("message", { text: "" });
+  const draft = lasting("message", { text: "" });
   const say = async () => {
     const { text } = draft;
     if ((await send(text)) && draft.text.startsWith(text)) draft.text = draft.text.slice(text.length);
@@ -117,7 +117,7 @@ export function chatForm(action, placeholder, audience, send) {
 
 /** @param {Table} table @param {Action} action */
 function chat(table, action) {
-  const whisper = remember("whisper", { to: "", name: "" });
+  const whisper = lasting("whisper", { to: "", name: "" });
   const listeners = optionsOf(action.choices.to ?? {}) ?? [];
   // She must choose again: falling back to everyone would shout her secret.
   const gone = whisper.to && !listeners.some(({ value }) => String(value) === whisper.to);
