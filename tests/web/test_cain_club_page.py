@@ -78,6 +78,16 @@ def test_people_come_and_go(server, visit):
     assert [seat["name"] for seat in players[0].view(table)["seats"]] == ["The Admin", "Odile"]
 
 
+def test_a_member_with_no_invite_is_told_how_to_join_between_sessions(server, visit):
+    owner = Member.found(server.url)
+    table = owner.lay("cain")
+    owner.seat(table, "admin")
+    owner.invite().seat(table, "executioner")
+    for command in ("table.start", "cain.end_session"):
+        owner.send(table, command)
+    at(visit, table, owner.invite("Bea")).sees("ask the Admin to open the door")
+
+
 def test_her_own_things_and_the_admins_corrections(server, visit):
     table, (keeper, player) = hunt(server, 1)
     long = "Dear Elias, " * 300 + "yours ever."

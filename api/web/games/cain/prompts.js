@@ -62,7 +62,7 @@ export function prompts(hunt) {
       !hunt.table.readOnly &&
       !hunt.ended &&
       !state.door_open &&
-      state.in_session &&
+      (state.in_session || !hunt.table.invite) &&
       h(
         "section.callout",
         "To join this hunt, ask the Admin to open the door, or come with the invite between sessions.",
