@@ -37,7 +37,7 @@ worker.addEventListener("message", (event) => {
   event.waitUntil(alone(settle).then(reply, () => reply(undefined)));
 });
 
-/** @param {() => Promise<any>} work */
+/** @param {() => Promise<any>} work @returns {Promise<any>} */
 const alone = (work) => navigator.locks.request(`push ${SITE}`, work);
 
 /** @param {PushMessageData | null} data */

@@ -193,7 +193,8 @@ class Game(ABC, Generic[S, V, Options]):
     def questions(self, state: S, viewer: Viewer, options: Options) -> Collection[str]:
         """Names each decision that this awaited seat faces, from what it knows. A new name brings a notice.
 
-        There are none if she is merely free to act. By default it is the `ask` of her first action.
+        There are none if she is merely free to act, which is public. By default it is the `ask` of her
+        first action.
         """
         first = self.actions(self.view(state, viewer, Clock()), viewer, options)[:1]
         return [self.ask(state, viewer.seat, action.command) for action in first]

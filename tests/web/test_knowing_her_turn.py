@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.client import Client, moves, seated_table
+from tests.support.client import Client, moves, ok, seated_table
 from tests.web.visitor import PHONE
 
 pytestmark = pytest.mark.long
@@ -104,6 +104,28 @@ def test_a_table_that_awaits_her_comes_first_from_any_page_of_the_list(server, v
     expect(tables).to_have_count(4)
     expect(tables.first).to_contain_text(oldest["name"])
     expect(tables.first).to_contain_text("Your turn")
+
+
+def test_cains_admin_has_a_turn_only_when_she_is_asked_something(server, visit):
+    hunt, (admin, wren) = seated_table(server.url, ["admin", "executioner"], "cain", name="Hunt")
+    admin.sit(admin.create(name="Newer"))
+    at_table = visit(f"#/table/{hunt['id']}", player=admin)
+    at_home = visit(player=admin).page
+    first = at_home.locator("section", has_text="My tables").get_by_role("link").first
+
+    def listed():
+        [row] = ok(admin.get("/v1/tables", my_turn=True))["items"]
+        return row["my_turn"], row["my_question"]
+
+    assert listed() == (True, False)
+    expect(first).to_contain_text("In your hands")
+    at_table.sees("In your hands")
+    assert (at_table.page.title(), at_home.title()) == ("Hunt · Vespers", "Vespers")
+    wren.send(hunt, "cain.declare", intent="I listen.", skill="covert")
+    assert listed() == (True, True)
+    expect(first).to_contain_text("Your turn")
+    expect(at_table.page).to_have_title("Your turn · Hunt · Vespers")
+    expect(at_home).to_have_title("(1) Vespers")
 
 
 def test_a_move_taken_back_hides_nothing_that_she_has_yet_to_read(server, visit):

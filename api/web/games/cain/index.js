@@ -22,6 +22,9 @@ export { prepare, seatFields, sheetFields } from "./creation.js";
 export { help } from "./help.js";
 export { lateRoles } from "./own.js";
 
+/** The Admin is awaited all through free play, with nothing to answer. @param {View<Api["CainView"]>} view */
+export const isFree = ({ state, you }) => !state?.waiting.some(({ seat }) => seat === you?.seat);
+
 /** @import {Hunt} from "./hunt.js" */
 
 /** @param {Table<Api["CainView"]>} table */
