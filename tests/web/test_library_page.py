@@ -171,3 +171,71 @@ def test_picking_fills_a_sheet_and_lays_a_hunt_and_erases_nothing(server, visit)
     pick(player, "Powers", "Soot")
     player.confirm("Buy an advance")
     assert "Soot" in ada.view(table)["state"]["executioners"][1]["powers"]
+
+
+def test_the_other_pickers_and_an_anomaly_whose_laying_is_cut_off(server, visit):
+    owner = Member.found(server.url)
+    ada = owner.invite("Ada")
+    owner.bring(foundry.world())
+    owner.bring(foundry.sin(threats="The doors close."))
+    owner.do("add_entry", kind="anomaly_power", name="Fog", description="It thickens. " * 60)
+    owner.do("add_entry", kind="gear", name="Ladder", kit=3)
+
+    player = visit(f"#/campaign/{owner.campaign}", player=ada, phone=True)
+    player.click("Add an executioner")
+    player.fill("Name", "Vesna")
+    player.click("Write my own")
+    for skill, level in {"Force": 2, "Covert": 2, "Authority": 0, "Connection": 0, "Negotiation": 0}.items():
+        player.page.get_by_role("radiogroup", name=skill).get_by_role("radio").nth(level).check()
+    pick(player, "Agenda items", "Wake the whole street")
+    pick(player, "Abilities", "Peal")
+    player.confirm("Add her to the roster")
+    (vesna,) = ada.look()["characters"]
+    sheet = vesna["career"]["sheet"]
+    assert (sheet["bold_items"][-1], sheet["descriptions"]["Peal"]) == (
+        "Wake the whole street",
+        "Heard a mile off.",
+    )
+
+    table = owner.lay("cain")
+    owner.seat(table, "admin")
+    ada.seat(table, "executioner", character=vesna["id"])
+    admin = visit(f"#/table/{table['id']}", player=owner)
+    admin.click("Use a prepared anomaly")
+    admin.click("Pick The Late Conductor")
+    admin.page.route(
+        "**/commands*",
+        lambda route: (
+            route.fulfill(status=409, json={"detail": "Not now."})
+            if "The doors close" in route.request.post_data
+            else route.continue_()
+        ),
+    )
+    with admin.failing_requests():
+        admin.click("Use what is ticked")
+    dialog = admin.page.get_by_role("dialog")
+    expect(dialog).not_to_contain_text("Every line runs backwards")
+    expect(dialog).to_contain_text("The doors close")
+    admin.check("library-cut-off")
+    admin.page.unroute("**/commands*")
+    admin.confirm("Use what is ticked")
+
+    admin.click(next(one["label"] for one in owner.view(table)["actions"] if one["type"] == "cain.prepare"))
+    pick(admin, "Anomalies’ powers", "Fog")
+    admin.sees("“Fog” is written in, cut to 500 characters")
+    admin.check("library-anomaly-power")
+    admin.confirm("Save the secrets")
+    state = owner.view(table)["state"]
+    assert state["anomaly"]["traumas"][0]["question"] == "Who missed stop 1?"
+    held = sorted(item["text"][:8] for item in state["secrets"]["items"])
+    assert held == ["Fog: It ", "Pressure", "Stopped ", "The last", "Threats:"]
+
+    owner.send(table, "table.start")
+    player.go(f"#/table/{table['id']}")
+    player.click(next(one["label"] for one in ada.view(table)["actions"] if one["type"] == "cain.use_kit"))
+    pick(player, "Gear", "Ladder")
+    player.check("library-kit")
+    player.page.get_by_role("dialog").locator("button.primary").click()
+    player.sees("Ladder")
+    player.settle()
+    assert ada.view(table)["state"]["executioners"][0]["kit"] == 2
