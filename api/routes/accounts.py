@@ -8,7 +8,7 @@ from litestar.params import FromPath, JSONBody
 from litestar.response import Stream
 from litestar.response.base import ASGIResponse
 from msgspec import Meta, Struct
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from api.http.access import Access
 from api.http.downloads import Download
@@ -40,9 +40,6 @@ Login = Annotated[
 ]
 NewPassword = Annotated[Token, Meta(min_length=8)]
 SessionLabel = Annotated[Name | None, Meta(description="Names the token in your list, beside its device.")]
-RecoveryCode = Annotated[
-    str, Meta(description="Sets a new password, once. Shown only now: the server keeps a hash of it.")
-]
 Lifetime = Annotated[int, Meta(ge=1, le=10 * 365 * 24 * 3600)]
 
 
@@ -51,12 +48,6 @@ class NewLogin(Input, frozen=True):
 
     login: Login
     password: NewPassword
-
-
-class AccountWithCode(Account, frozen=True):
-    """An account that has just been given a login."""
-
-    recovery_code: RecoveryCode
 
 
 class NewSession(Input, frozen=True):
@@ -139,15 +130,13 @@ async def get_account(app: Services, grant: Caller) -> Account:
     errors=(409,),
     example=NewLogin("ada", "seven psalms at dusk"),
 )
-async def add_login(
-    app: Services, request: Request, grant: Caller, data: JSONBody[NewLogin]
-) -> AccountWithCode:
+async def add_login(app: Services, request: Request, grant: Caller, data: JSONBody[NewLogin]) -> Account:
     """Add a login and password
 
     A guest keeps her id, tables and tokens, and can then sign in elsewhere. Show her the recovery code.
     """
     account, code = await passwords.add_login(app, grant, request.address, data.login, data.password)
-    return AccountWithCode(**asdict(account_view(account)), recovery_code=code)
+    return replace(account_view(account), recovery_code=code)
 
 
 @post(

@@ -9,7 +9,7 @@ from msgspec import Meta, Struct
 from api.http.access import Access
 from api.http.parameters import Caller, Services
 from api.http.request import Request
-from api.routes.accounts import Login, NewPassword, RecoveryCode, SessionLabel
+from api.routes.accounts import Login, NewPassword, SessionLabel
 from api.routes.players import Registered, device_of
 from domain.kernel.clock import Timestamp, timestamp
 from domain.kernel.messages import Input, Line, Token
@@ -21,6 +21,9 @@ _EXAMPLE = "7Q2M-X4KD-90RT-BV6H-3NCE-W8JA"
 Code = Annotated[
     Line,
     Meta(description="A recovery code, or what follows `#/enter/` in a link. Case and dashes do not matter."),
+]
+RecoveryCode = Annotated[
+    str, Meta(description="Sets a new password, once. Shown only now: the server keeps a hash of it.")
 ]
 RetryKey = Annotated[
     Annotated[Token, Meta(min_length=16)] | None,

@@ -4,7 +4,7 @@ from collections.abc import AsyncIterator
 from contextlib import suppress
 from typing import Annotated, TypeAlias
 
-from msgspec import Meta, Struct, json
+from msgspec import UNSET, Meta, Struct, UnsetType, json
 
 from domain.kernel.clock import Timestamp, timestamp
 from domain.kernel.feed import FeedEvent
@@ -37,6 +37,9 @@ class Account(Struct, frozen=True):
     recovery_code_at: Annotated[
         Timestamp | None, Meta(description="When her recovery code was made. Null if she has none.")
     ]
+    recovery_code: Annotated[
+        str | UnsetType, Meta(description="Only in the answer that adds a login. The server keeps a hash.")
+    ] = UNSET
 
 
 class ExportedTable(Struct, frozen=True):
