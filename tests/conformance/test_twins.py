@@ -65,3 +65,9 @@ def test_it_catches_an_undo_of_a_move_that_showed_something(monkeypatch):
     monkeypatch.setattr(type(NOTR), "revealing", frozenset())
     with pytest.raises(Leak, match="revealing"):
         play_twins(NOTR, Path())
+
+
+def test_it_catches_a_notice_that_a_secret_would_bring(monkeypatch):
+    monkeypatch.setattr(CAIN, "questions", lambda state, viewer, options: [str(state.secrets)])
+    with pytest.raises(Leak, match="notices"):
+        play_twins(CAIN, Admin())

@@ -222,6 +222,11 @@ def test_twins_bring_the_same_notices_after_the_same_steps(hooked, case):
         woken = f"""SELECT player, e.public_n + coalesce(e.private_n[feed], 0) FROM channel_outboxes o
             JOIN events e ON (e.stream, e.version) = (o.stream, o.head) WHERE o.stream = '{twin.table["id"]}'
             AND o.head > {{}} ORDER BY player"""
+        # Where both twins take a secret step, comparing them would miss that it woke her in both.
+        woken_for_nothing = f"""SELECT count(*) FROM channel_outboxes o WHERE stream = '{twin.table["id"]}'
+            AND head > {{0}} AND NOT EXISTS (
+                SELECT FROM events WHERE stream = o.stream AND version > {{0}} AND audience >> feed & 1 = 1
+            )"""
         with ExitStack() as held:
             inboxes = [held.enter_context(Program()).add(player) for player in others]
             settle(hooked, *others)
@@ -232,11 +237,13 @@ def test_twins_bring_the_same_notices_after_the_same_steps(hooked, case):
                 settle(hooked, *others)
                 told = [[notice["tables"] for notice in inbox.notices] for inbox in inboxes]
                 log.append(twin.blurred([hooked.sql(woken.format(before)), told]))
+                assert hooked.sql(woken_for_nothing.format(before)) == "0"
             people[HOST].send(twin.table, "table.abandon")
             for player, inbox in zip(others, inboxes, strict=True):
                 inbox.hears("abandoned")
                 player.request("DELETE", inbox.route)
         heard.append(b"\n".join(log))
+    assert b"your turn" in heard[0]
     require_same("The notices", "the others", *heard)
 
 
