@@ -32,6 +32,7 @@ def test_a_campaigns_webhook_is_given_members_to_ping(server, visit):
     visitor = visit(f"#/settings/webhooks?place={campaign['id']}", player=owner)
     visitor.fill("Address", "https://receiver.invalid/hook")
     visitor.fill("Ada", "123456789012345678")
+    visitor.sees("“Member 1” in this campaign.")
     visitor.check("settings-campaign-pings")
     visitor.click("Add the webhook")
     [hook] = ok(owner.get("/v1/webhooks"))["items"]
@@ -55,6 +56,16 @@ def test_the_admin_hands_the_scene_over_and_gets_it_back(server, visit):
     admin.sees("The spotlight is on Marlow")
     admin.click("Take the scene back")
     expect(wren.page.get_by_role("region", name="The spotlight")).to_have_count(0)
+    players[0].send(table, "cain.spotlight", seats=[2], text="And then?")
+    wren.fill("Your answer", "I step inside, and")
+    players[0].send(table, "cain.scene")
+    wren.sees("The spotlight has left you")
+    page = wren.page
+    page.reload()
+    expect(page.get_by_label("Your answer")).to_have_value("I step inside, and")
+    wren.check("cain-spotlight-late")
+    wren.click("Discard it")
+    expect(page.get_by_role("region", name="The spotlight")).to_have_count(0)
     admin.click("Spotlight: Marlow")
     admin.confirm("Hand over the scene")
     assert [seat["name"] for seat in players[0].view(table)["seats"] if seat["awaited"]] == ["Marlow"]

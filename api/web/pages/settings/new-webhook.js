@@ -22,7 +22,7 @@ const DISCORD_ADDRESS =
 
 /**
  * Whom a turn notice can ping: those in a table's seats, or a campaign's members, once they are fetched.
- * @param {Place} place @returns {{key: string, name: string, who: {seat: number} | {player: string}}[]}
+ * @param {Place} place @returns {{key: string, name: string, alias?: string, who: {seat: number} | {player: string}}[]}
  */
 function peopleAt({ id, kind, seats }) {
   if (kind === "table") {
@@ -38,7 +38,9 @@ function peopleAt({ id, kind, seats }) {
       .catch(() => notify("The campaign’s members could not be fetched. Reload the page to ping them."))
       .finally(redraw);
   }
-  return known.members.map(({ player: { id }, name }) => ({ key: id, name, who: { player: id } }));
+  return known.members.map(({ player, name: alias }) => {
+    return { key: player.id, name: player.name ?? alias, alias, who: { player: player.id } };
+  });
 }
 
 /** @param {Fields} draft @param {Place} place */
@@ -63,9 +65,9 @@ function pings(draft, place) {
     h(
       "fieldset",
       h("legend", "Ping them on their turns", place.kind === "campaign" && ", at every table"),
-      people.map(({ key, name }) =>
+      people.map(({ key, name, alias = name }) =>
         field(
-          { title: name, type: "string" },
+          { title: name, type: "string", description: alias !== name && `“${alias}” in this campaign.` },
           bind(draft, key, { placeholder: "Her Discord user ID, if any" }),
         ),
       ),
