@@ -7,8 +7,6 @@ sentence was made of, and stays as it is. Where that leaves a doubt, the default
 import re
 from collections.abc import Callable, Collection, Iterator, Mapping
 from functools import cache, cached_property
-from itertools import takewhile
-from operator import eq
 from typing import Annotated, Any, Final, TypeAlias, get_args
 
 from msgspec import Meta, Struct
@@ -68,12 +66,13 @@ class Wording(Struct, frozen=True, dict=True):
     def sentence(self, text: str, typed: Collection[str], type: str = "") -> str:
         if not self._terms.search(text):
             return text
-        kept = [found.span() for found in _QUOTED.finditer(text)]
-        kept += [span for written in typed for span in _places(written, text)]
+        spans = {found.span() for found in _QUOTED.finditer(text)}
+        spans.update(span for written in _maybe_in(text, typed) for span in _places(written, text))
+        kept = {place for span in spans for place in range(*span)}
         sense = self.senses.get(type, {})
 
         def theirs(found: re.Match[str]) -> str:
-            if any(start < found.end() and found.start() < end for start, end in kept):
+            if not kept.isdisjoint(range(*found.span())):
                 return found[0]
             return sense.get(found[0]) or self.phrases.get(found[0], found[0])
 
@@ -81,7 +80,9 @@ class Wording(Struct, frozen=True, dict=True):
 
     def told(self, event: Event, text: str, *names: object) -> str:
         """It goes by the event and the names alone, so a record's reader can do the same."""
-        return self.sentence(text, self.typed_in(event, names), type_of(event))
+        # What the event quotes is hers only there, but a name may stand anywhere.
+        typed = {f"“{one}”" if f"“{one}”" in text else one for one in self.typed_in(event)}
+        return self.sentence(text, typed | self.typed_in(names), type_of(event))
 
     def fact(self, fact: Fact, *names: object) -> Fact:
         return replace(fact, text=self.told(fact.event, fact.text, names))
@@ -90,26 +91,32 @@ class Wording(Struct, frozen=True, dict=True):
         detail = self.sentence(refusal.detail, self.typed_in(sources))
         return type(refusal)(refusal.code, detail, refusal.field)
 
-    def offer(self, action: Action, typed: frozenset[str]) -> Action:
-        """Games cache their offers, so each remembers how it was last worded."""
-        worded: Action
-        key, worded = vars(action).get("worded", (None, action))
-        if key != (self.id, typed):
-            command: Struct = action.command
-            examples = {
-                name: self.sentence(value, typed, action.type)
-                for name, kind in _text_fields(type(command))
-                if kind is str and isinstance(value := getattr(command, name), str)
-            }
-            worded = replace(
-                action,
-                label=self.sentence(action.label, typed, action.type),
-                command=replace(command, **examples),
-                choices=self._schema(action.choices, typed, action.type),
-                warning=action.warning and self.sentence(action.warning, typed, action.type),
-            )
-            vars(action)["worded"] = (self.id, typed), worded
-        return worded
+    def offer(self, action: Action, typed: Collection[str]) -> Action:
+        """Games cache their offers and tables share them, so each remembers how it was last worded."""
+        memo = vars(action)
+        if self.id not in memo:
+            prose = self.typed_in(action.label, action.warning, action.command, action.choices)
+            memo[self.id] = "\n".join(prose), None, None
+        text, key, worded = memo[self.id]
+        if text and key != (quoted := _maybe_in(text, typed)):
+            worded = self._reworded(action, quoted)
+            memo[self.id] = text, quoted, worded
+        return worded or action
+
+    def _reworded(self, action: Action, typed: Collection[str]) -> Action:
+        command: Struct = action.command
+        examples = {
+            name: self.sentence(value, typed, action.type)
+            for name, kind in _text_fields(type(command))
+            if kind is str and isinstance(value := getattr(command, name), str)
+        }
+        return replace(
+            action,
+            label=self.sentence(action.label, typed, action.type),
+            command=replace(command, **examples),
+            choices=self._schema(action.choices, typed, action.type),
+            warning=action.warning and self.sentence(action.warning, typed, action.type),
+        )
 
     def _schema(self, part: Any, typed: Collection[str], type: str, key: str = "") -> Any:
         if isinstance(part, dict):
@@ -142,16 +149,20 @@ def word_offers(
             yield offer(f"Use {title_of(wordings, words)}", command(words), warning=warning)
 
 
+def _maybe_in(text: str, typed: Collection[str]) -> set[str]:
+    return {written for written in typed if written[:_LEAST_KEPT] in text}
+
+
 def _places(written: str, text: str) -> Iterator[tuple[int, int]]:
-    """Where a user's text is in a sentence, whole or cut short. If it is in quotes, then only there."""
-    sought = f"“{written}”" if f"“{written}”" in text else written
-    start = text.find(sought[:_LEAST_KEPT])
-    while start >= 0:
-        end = start + sum(takewhile(bool, map(eq, sought, text[start : start + len(sought)])))
-        whole = end - start == len(sought) and not (sought[-1].isalnum() and text[end : end + 1].isalnum())
-        if whole or text[end : end + 1] == "…":
+    """Where a user's text is in a sentence, whole or cut short."""
+    if written not in text:
+        yield text.find(written[:_LEAST_KEPT]), text.rfind("…")
+        return
+    end = 0
+    while (start := text.find(written, end)) >= 0:
+        end = start + len(written)
+        if not (written[-1].isalnum() and text[end : end + 1].isalnum()):
             yield start, end
-        start = text.find(sought[:_LEAST_KEPT], end if whole else start + 1)
 
 
 def _kind_of_text(annotation: Any) -> Any:

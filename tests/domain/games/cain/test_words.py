@@ -4,6 +4,7 @@ from random import Random
 import pytest
 
 from domain.games.cain.wordings import COMMUNITY
+from domain.kernel.messages import MAX_NAME
 from domain.kernel.refusal import Refused
 from domain.table import commands as c
 from domain.testing.local_table import HOST, LocalTable, plain, refused
@@ -68,6 +69,8 @@ def test_what_users_typed_stays():
     assert "“Raw power” added to her blasphemies" in "".join(event.text for event in hunt.feed(2))
     hunt.do(2, "use_power", power="Raw” power", pay="burst")
     assert said(hunt) == "The Executioner spends a psyche burst on “Raw” power”, and has 2 left."
+    hunt.do(2, "use_power", power="The Executioner", pay="burst")
+    assert said(hunt).startswith("The Executioner spends a psyche burst on “The Executioner”")
     hunt.send(2, c.Say("An anomaly! Tag it."))
     assert said(hunt).endswith(": An anomaly! Tag it.")
     hunt.rule("set_tag", name="tag", length=2)
@@ -87,10 +90,51 @@ def test_what_users_typed_stays():
         hunt.do(2, "use_power", power="Any", pay="burst")
 
 
+WRITING = ("Zq tag", "Zq” tag", "Zq tag.\n\nZq power ` “ zq tag", " Zq tag " + "zq power " * 15)
+
+
+def written_in(value, schema, chance):
+    """With default words, each after “zq”, in every field that takes free text."""
+    schema = schema.get("anyOf", [schema])[0]
+    if "maxLength" in schema:
+        fitting = [text for text in WRITING if "\n" not in text or schema["maxLength"] > MAX_NAME]
+        return f"{chance.randrange(99)} {chance.choice(fitting)}"[: schema["maxLength"]]
+    if "items" in schema and (item := written_in(None, schema["items"], chance)):
+        return [item]
+    if isinstance(value, dict):
+        parts = schema.get("properties", {}).items()
+        return value | {key: new for key, part in parts if (new := written_in(value.get(key), part, chance))}
+    return value
+
+
+def test_no_writing_is_reworded_in_a_story_an_offer_or_a_refusal():
+    hunt, chance, shown = given(words="community"), Random(0), set()
+    for _ in range(300):
+        seat = chance.choice(list(hunt.roster.by_number))
+        offers = [offer for offer in plain(hunt.actions(seat)) if offer["type"] != "cain.end_hunt"]
+        shown.update(prose(offers), (str(offer["command"]) for offer in offers))
+        for offer in chance.sample(offers, min(1, len(offers))):
+            try:
+                hunt.send(seat, written_in(offer["command"], {"properties": offer["choices"]}, chance))
+            except Refused as refusal:
+                shown.add(refusal.detail)
+    shown.update(event.text for event in hunt.feed(ADMIN))
+    assert sum("Zq tag" in text for text in shown) > 50
+    assert [text for text in shown if re.search("zq”? (talis|blasph|domain)", text, re.I)] == []
+
+
 def test_one_tables_words_do_not_reach_another():
     theirs, ours = given(words="community"), given()
     labels = [hunt.actions(ADMIN, "cain.describe_anomaly")[0].label for hunt in (theirs, ours, theirs)]
     assert labels == ["Describe the sin", "Describe the anomaly", "Describe the sin"]
+
+
+def test_an_offer_is_not_worded_again_for_writing_that_it_does_not_quote():
+    hunts = [given(words="community") for _ in range(2)]
+    for hunt, text in zip(hunts, ("The power is out.", "A tag on the door."), strict=True):
+        hunt.rule("note", text=text)
+    first, second = (hunt.actions(ADMIN, "cain.describe_anomaly")[0] for hunt in hunts)
+    assert first.choices is second.choices and first.label == "Describe the sin"
 
 
 def test_an_anomalys_power_is_a_domain():
