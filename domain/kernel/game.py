@@ -105,6 +105,8 @@ class Game(ABC, Generic[S, V, Options]):
     revealing: ClassVar[frozenset[type[Event]]] = frozenset()
     # A secret move that has only these events stands when another seat's earlier move is taken back.
     independent: ClassVar[frozenset[type[Event]]] = frozenset()
+    # Whether anyone can tell what `questions` a seat faces, so that a shared channel may ping her for each.
+    public_questions: ClassVar[bool] = False
     # By id: other words for its terms, which a table can choose. A released one never changes.
     wordings: ClassVar[Mapping[str, Wording]] = {}
     # For a game whose characters last from table to table in a campaign.

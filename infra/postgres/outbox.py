@@ -1,5 +1,7 @@
 """Webhooks as workers deliver them."""
 
+from msgspec import json
+
 from infra.postgres.database import Database
 from infra.postgres.leases import Lease, Leases
 from infra.postgres.webhooks import Attempt, Subscription, decode
@@ -45,7 +47,7 @@ async def record(
                 lines_sent = CASE WHEN {undisturbed} THEN $8 ELSE 0 END,
                 cursor = CASE WHEN {undisturbed} THEN $9 ELSE cursor END,
                 awaited = $10, failing_since = $11, disabled = $12, not_before = $13, attempts = $14,
-                singly_until = $21
+                singly_until = $21, questions = $22
             WHERE {LEASES.held} RETURNING *
         ), logged AS (
             INSERT INTO webhook_deliveries
@@ -61,6 +63,6 @@ async def record(
         *(after.again_after, after.lines_sent, after.cursor),
         *(after.awaited, after.failing_since, after.disabled, after.not_before, attempt.number),
         *(attempt.at, attempt.first_n, attempt.last_n, attempt.status, attempt.error, attempt.milliseconds),
-        after.singly_until,
+        *(after.singly_until, json.encode(after.questions)),
     )
     return None if row is None else decode(row)

@@ -37,6 +37,7 @@ class Subscription(Struct, frozen=True, kw_only=True):
     lines_sent: int = 0
     singly_until: int = 0
     awaited: int = 0
+    questions: dict[int, list[str]] = {}
     attempts: int = 0
     failing_since: int | None = None
     disabled: str | None = None

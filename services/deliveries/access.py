@@ -9,6 +9,7 @@ from domain.campaign.state import FEED_NAMES
 from domain.kernel.audience import SPECTATORS
 from domain.kernel.feed import FeedEvent, feed_name, visible
 from domain.table.roster import Seat
+from domain.table.state import Table
 from domain.table.view import awaited
 from infra.clock import now
 from infra.postgres import webhooks
@@ -37,6 +38,8 @@ class FeedAccess(Struct, frozen=True, kw_only=True):
     feed: int
     members: Collection[str]
     awaited: Sequence[Seat] = ()
+    # By seat, those that anyone can tell are asked of her.
+    questions: dict[int, list[str]] = {}
     open_tables: Collection[str] = ()
 
     async def events(self, hook: Subscription, after: int, limit: int) -> Sequence[HookEvent]:
@@ -50,19 +53,30 @@ def feed_name_of(hook: Subscription) -> str:
     return feed_name(hook.feed) if hook.table else FEED_NAMES[hook.feed]
 
 
+def _public_questions(table: Table, seats: Sequence[Seat]) -> dict[int, list[str]]:
+    game = table.game
+    return {
+        seat.number: list(game.questions(table.state, table.roster.viewer(seat.player), table.options))
+        for seat in seats
+        if game.public_questions
+    }
+
+
 async def at_table(app: App, table_id: str, player: str) -> FeedAccess | None:
     visitor = Visitor(Grant(id="", player=player, created_at=0))
     head = await app.tables.fresh(table_id)
     if head is None or not await may_see(app, head, visitor):
         return None
     roster, waiting = head.state.roster, awaited(head.state)
+    people = [seat for seat in roster.seats if seat.player and seat.number in waiting]
     return FeedAccess(
         cache=app.tables,
         head=head,
         name=head.state.setup.name,
         feed=feed_of(head, visitor),
         members=roster.members,
-        awaited=[seat for seat in roster.seats if seat.player and seat.number in waiting],
+        awaited=people,
+        questions=_public_questions(head.state, people),
     )
 
 

@@ -69,7 +69,8 @@ def outcome(
         if sent.done_n >= hook.singly_until:
             hook = replace(hook, singly_until=0)
         hook = replace(hook, again_after=sent.done_n) if hook.repeating else replace(hook, cursor=sent.done_n)
-        hook = replace(hook, lines_sent=sent.lines_sent, awaited=sent.awaited, failing_since=None)
+        hook = replace(hook, lines_sent=sent.lines_sent, awaited=sent.awaited, questions=sent.questions)
+        hook = replace(hook, failing_since=None)
         return replace(hook, not_before=ended + verdict.wait_ms), attempt
     since = began if hook.failing_since is None else hook.failing_since
     disabled, wait = after_failure(verdict, ended - since)

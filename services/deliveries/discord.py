@@ -117,6 +117,12 @@ def _user(hook: Subscription, seat: Seat) -> str | None:
     return hook.mentions.get(seat.number) or hook.member_mentions.get(seat.player or "")
 
 
+def _is_new(hook: Subscription, access: FeedAccess, seat: int) -> bool:
+    """Play has begun to wait for her, or has put another question to her, since the last message."""
+    asked = set(access.questions.get(seat, ())).difference(hook.questions.get(seat, ()))
+    return bool(asked) or not reaches(hook.awaited, seat)
+
+
 def _notice(hook: Subscription, seats: Sequence[Seat]) -> str:
     names = (inline(seat.name) + (f" <@{user}>" if (user := _user(hook, seat)) else "") for seat in seats)
     return f"**Your turn:** {', '.join(names)}"
@@ -140,7 +146,7 @@ async def pack(hook: Subscription, events: Sequence[HookEvent], access: FeedAcce
     struck = await _struck_lines(access, events)
     up_to_date = not hook.repeating and events[-1].n == access.head.position.n(hook.feed)
     awaited = access.awaited if up_to_date else None
-    newly = [seat for seat in awaited or () if hook.turn_notices and not reaches(hook.awaited, seat.number)]
+    newly = [seat for seat in awaited or () if hook.turn_notices and _is_new(hook, access, seat.number)]
     steps = list(_steps(events, struck, [_notice(hook, newly)] if newly else []))
     # If only a notice was left to send and it no longer holds, the line before it is sent again.
     steps = steps[min(hook.lines_sent, len(_lines(events[0], struck)), len(steps) - 1) :]
@@ -159,6 +165,7 @@ async def pack(hook: Subscription, events: Sequence[HookEvent], access: FeedAcce
         done_n=done_n,
         lines_sent=lines_sent,
         awaited=only(*(seat.number for seat in awaited)) if whole and awaited is not None else hook.awaited,
+        questions=access.questions if whole and awaited is not None else hook.questions,
     )
 
 

@@ -27,6 +27,7 @@ class Message(Struct, frozen=True, kw_only=True):
     done_n: int
     lines_sent: int = 0
     awaited: int = 0
+    questions: dict[int, list[str]] = {}
 
 
 class Verdict(Struct, frozen=True, kw_only=True):

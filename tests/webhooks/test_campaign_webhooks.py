@@ -92,6 +92,32 @@ def test_a_campaigns_channel_pings_a_member_in_whichever_seat_at_old_tables_and_
     assert "either a `seat` or a `player`" in subscribing(seat=1, player=member.id).text
 
 
+def test_each_new_question_pings_one_who_was_awaited_already(hooked, receive):
+    campaign, admin, player = campaign_of_two(hooked.url)
+    channel, users = Channel(), {admin.id: "1" * 18, player.id: "2" * 18}
+    mentions = [{"player": one, "user": user} for one, user in users.items()]
+    hook = receive(channel).subscribe(admin, campaign, format="discord", mentions=mentions)
+    table = admin.create(campaign=campaign["id"], game="cain")
+    admin.sit(table, role="admin")
+    player.sit(table, role="executioner")
+    for sender, command, fields, pinged in (
+        (admin, "table.start", {}, [admin]),
+        (admin, "cain.scene", {}, []),
+        (admin, "cain.spotlight", {"seats": [2]}, [player]),
+        (admin, "cain.note", {"text": "She will open it."}, []),
+        (admin, "table.say", {"text": "Take your time."}, []),
+        (admin, "cain.spotlight", {"seats": [2], "text": "Well?"}, [player]),
+        (player, "table.say", {"text": "I knock."}, [admin]),
+        (player, "cain.declare", {"intent": "I force it.", "skill": "force"}, [admin]),
+        (player, "table.say", {"text": "Gently."}, []),
+    ):
+        sent = len(channel.messages)
+        sender.send(table, command, **fields)
+        all_drained(admin, hook)
+        pings = [user for one in channel.messages[sent:] for user in one["allowed_mentions"].get("users", ())]
+        assert pings == [users[one.id] for one in pinged], (command, fields)
+
+
 def test_a_campaigns_channel_hears_its_hunts_in_its_words(hooked, receive):
     campaign, owner, member = campaign_of_two(hooked.url)
     order(owner, campaign, "set_words", words="community")

@@ -74,6 +74,7 @@ class Cain(Game[State, View, Options]):
     ask = staticmethod(ask)
     awaited = staticmethod(waiting.awaited)
     questions = staticmethod(waiting.questions)
+    public_questions = True
     deadlines = staticmethod(waiting.deadlines)
     expire = staticmethod(waiting.expire)
     has_default = staticmethod(waiting.has_default)

@@ -1,7 +1,11 @@
+from itertools import pairwise
+
 import pytest
 
+from domain.games import GAMES
 from domain.kernel.game import Viewer
 from domain.testing.local_table import HOST, refused, types
+from domain.testing.playing import playthrough
 from tests.domain.games.cain.given import ADMIN, given
 
 
@@ -115,3 +119,36 @@ def test_an_answer_in_the_chat_does_not_keep_it_from_being_taken_back():
     say(hunt, 2)
     hunt.send(ADMIN, {"type": "table.undo"})
     assert (hunt.awaited, hunt.state.spotlight, hunt.state.scene.kind) == ([ADMIN], None, "investigation")
+
+
+def test_an_answer_stands_when_a_secret_move_is_taken_back():
+    hunt = lit()
+    hunt.rule("prepare", powers=["Rust"])
+    say(hunt, 2)
+    before = hunt.all_that_reaches(4)
+    hunt.send(ADMIN, {"type": "table.undo"})
+    assert hunt.all_that_reaches(4) == before and hunt.awaited == [3]
+
+
+def test_a_spotlight_that_an_undo_brings_back_has_its_whole_time_again():
+    hunt = lit(turn_seconds=60)
+    hunt.advance(50)
+    hunt.rule("scene")
+    hunt.advance(50)
+    hunt.send(ADMIN, {"type": "table.undo"})
+    hunt.advance(59)
+    assert hunt.awaited == [2, 3]
+    hunt.advance(2)
+    assert hunt.awaited == [ADMIN]
+
+
+def test_no_secret_changes_a_question_since_a_shared_channel_pings_for_each():
+    secret_steps = 0
+    for before, after in pairwise(playthrough(GAMES["cain"], "some")):
+        if before.position.public_n == after.position.public_n:
+            secret_steps += len(after.entries) > len(before.entries)
+            for seat in before.roster.seats:
+                viewer = Viewer(seat.number, seat.role)
+                asked = [one.game.questions(one.state, viewer, one.table.options) for one in (before, after)]
+                assert asked[0] == asked[1]
+    assert secret_steps > 5
