@@ -21,7 +21,7 @@ from domain.table import commands as c
 from domain.table.decision import Decision
 from domain.table.events import Said
 from domain.table.state import Actor, Table
-from domain.table.trail import FIXED, SEQUEL
+from domain.table.trail import FIXED, HEARD, SEQUEL
 
 
 def decide(table: Table, actor: Actor, command: Command, now: int, faces: FaceSource = face) -> Decision:
@@ -203,6 +203,6 @@ def _say(decision: Decision, player: str, command: c.Say) -> None:
     # Who is awaited is public, so a whisper must not change it.
     if command.to is None and table.roster.status == "playing" and seat in table.game.awaited(table.state):
         said = len(decision.facts)
-        decision.play(table.game.hear, seat, cause=SEQUEL)
+        decision.play(table.game.hear, seat, cause=f"{HEARD}{seat}")
         if len(decision.facts) > said:
             timing.note_activity(decision)

@@ -1,6 +1,6 @@
 """Taking a move back, once that is decided: what goes with it, who is told, and what time then owes."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
 from msgspec import json
@@ -14,7 +14,7 @@ from domain.table.decision import Decision
 from domain.table.lifecycle import finish_if_over
 from domain.table.state import Table
 from domain.table.timing import note_activity
-from domain.table.trail import SEQUEL, TICK, Step, Told, counted_back, event_of, folded, state_before
+from domain.table.trail import SEQUEL, Step, Told, counted_back, event_of, folded, state_before
 
 
 def take_back(decision: Decision, seat: int, back: int) -> None:
@@ -28,15 +28,15 @@ def take_back(decision: Decision, seat: int, back: int) -> None:
         if name != table.roster.names[number]:
             decision.emit(e.SeatRenamed(number, name), PUBLIC)
     for step in struck.values():
-        if timer := _due(decision.table, decision.table.state, step):
-            decision.play(table.game.expire, timer, cause=step.cause)
+        if rule := _owed(decision.table, decision.table.state, step):
+            decision.play(rule, cause=step.cause)
     _restart_timers(decision, table)
     note_activity(decision)
     finish_if_over(decision)
 
 
 def goes_with(table: Table, move: Step, step: Step) -> bool:
-    """Whether a later step is taken back with the move. A tick is then made again, if it is still owed."""
+    """Whether a later step is taken back with the move. It is then made again, if it is still owed."""
     if step.dealt:
         return False
     if move.audience != PUBLIC:  # Whoever did not see the move must notice nothing.
@@ -52,7 +52,7 @@ def _struck(table: Table, back: int) -> Iterator[tuple[int, Step]]:
     state = state_before(table.trail, table.game, back)
     upset: set[str] = set()
     for place, step in counted_back(later):
-        if goes_with(table, move, step) and (step.cause in upset or not _ticks_alike(table, state, step)):
+        if goes_with(table, move, step) and (step.cause in upset or not _comes_alike(table, state, step)):
             upset.add(step.cause)
             yield place, step
         else:
@@ -63,16 +63,20 @@ def _timers(table: Table, state: Any) -> list[Deadline]:
     return [deadline for deadline in table.game.deadlines(state) if not deadline.seats]
 
 
-def _due(table: Table, state: Any, step: Step) -> Deadline | None:
-    """The timer that would have ticked at that step without the move, if any."""
-    timers = _timers(table, state) if step.cause.startswith(TICK) else ()
-    return next((timer for timer in timers if timer.timer == step.timer and timer.at <= step.now), None)
+def _owed(table: Table, state: Any, step: Step) -> Callable[[Play[Any]], None] | None:
+    """The rule that a tick or a chat message would have run at that step without the move, if any."""
+    game = table.game
+    if step.speaker and step.speaker in game.awaited(state):
+        return lambda play: game.hear(play, step.speaker)
+    timers = _timers(table, state) if step.timer is not None else ()
+    due = next((timer for timer in timers if timer.timer == step.timer and timer.at <= step.now), None)
+    return None if due is None else lambda play: game.expire(play, due)
 
 
-def _ticks_alike(table: Table, state: Any, step: Step) -> bool:
-    """A tick that the move made no difference to stands, with its dice."""
-    timer, game = _due(table, state, step), table.game
-    if timer is None:
+def _comes_alike(table: Table, state: Any, step: Step) -> bool:
+    """What is owed, and the move made no difference to, stands with its dice."""
+    rule, game = _owed(table, state, step), table.game
+    if rule is None:
         return False
     rolls = [roll for told in step.told for roll in told.rolls]
     faces = {(roll.counter, i): die for roll in rolls for i, die in enumerate(roll.dice, roll.index)}
@@ -80,7 +84,7 @@ def _ticks_alike(table: Table, state: Any, step: Step) -> bool:
     keys = Keys(by_seat=table.seeds.keys.by_seat)
     dice = Dice(keys, counters, lambda _key, counter, index, _sides: faces.get((counter, index), 1))
     play = Play(state, game.evolve, step.now, dice, b"", table.roster.roles, step.names, game.rules)
-    game.expire(play, timer)
+    rule(play)
     again = [(json.encode(fact.event), fact.audience, fact.rolls) for fact in play.facts]
     return again == [(told.data, told.audience, told.rolls) for told in step.told]
 

@@ -28,6 +28,7 @@ TEXT_KEPT: Final = 120
 FIXED: Final = "fixed"  # Neither it nor anything before it can be taken back.
 SEQUEL: Final = "sequel"  # A bot's move or a default, which goes with the move before it.
 TICK: Final = "tick:"  # The timer's name follows.
+HEARD: Final = "heard:"  # What the game made of a chat message. The speaker's seat follows.
 
 # Why no move is left, if none is. It follows from public events alone.
 Stop: TypeAlias = Literal["fixed", "shown", "stands"]
@@ -66,6 +67,10 @@ class Step(Struct, frozen=True, array_like=True):
     @property
     def timer(self) -> str | None:
         return self.cause.removeprefix(TICK) if self.cause.startswith(TICK) else None
+
+    @property
+    def speaker(self) -> int:
+        return int(self.cause.removeprefix(HEARD)) if self.cause.startswith(HEARD) else 0
 
     @property
     def is_play(self) -> bool:

@@ -44,6 +44,27 @@ def test_a_wrong_sixth_pressure_goes_with_all_that_followed():
     ended(hunt)
 
 
+@pytest.mark.parametrize(
+    ("mistake", "effect"),
+    [
+        ({"command": "impose", "seat": 2, "kind": "injury", "reason": "A fall"}, "is injured"),
+        ({"command": "impose", "seat": 2, "kind": "stress", "amount": 7, "reason": "A fall"}, "is dying"),
+        ({"command": "slash", "tag": "execution", "count": 4}, "retreats"),
+    ],
+    ids=["injury", "stress", "slash"],
+)
+def test_a_mistake_that_was_taken_back_pays_and_costs_nothing_later(mistake, effect):
+    hunt = execution(palace=False)
+    unmistaken, fields, cursor = hunt.fork(), dict(mistake), hunt.position.public_n
+    hunt.rule(fields.pop("command"), **fields)
+    assert any(effect in event.text for event in hunt.feed(None, cursor))
+    undo(hunt)
+    for table in (hunt, unmistaken):
+        table.rule("end_session")
+    assert (hunt.sheet().xp, hunt.state) == (1, unmistaken.state)
+    ended(hunt)
+
+
 def test_only_the_admin_may_and_she_needs_no_vote():
     hunt = given()
     hunt.declare()
@@ -99,6 +120,23 @@ def test_chat_and_ticks_since_neither_block_it_nor_are_lost():
     undo(hunt)
     assert (hunt.state.pressure, slashes(hunt), hunt.due) == (0, 2, due)
     assert len(plain(hunt.feed()[-1])["data"]["struck"]) == 1
+    ended(hunt)
+
+
+@pytest.mark.parametrize(
+    ("seat", "mistake"),
+    [(ADMIN, {"type": "cain.slash", "tag": "pressure"}), (3, {"type": "cain.use_kit", "item": "A lamp"})],
+    ids=["the Admin's", "another answer"],
+)
+def test_a_message_that_answered_the_spotlight_still_does(seat, mistake):
+    hunt = given()
+    hunt.rule("spotlight", seats=[2, 3])
+    unmistaken = hunt.fork()
+    hunt.send(seat, mistake)
+    for table in (hunt, unmistaken):
+        table.send(2, c.Say("I knock."))
+    undo(hunt)
+    assert (hunt.awaited, hunt.state) == ([3], unmistaken.state)
     ended(hunt)
 
 
