@@ -177,6 +177,10 @@ class Game(ABC, Generic[S, V, Options]):
     def hear(self, play: Play[S], seat: int) -> None:
         """An awaited seat has said something to the whole table, which may be all that was asked of it."""
 
+    def reveals(self, event: Event) -> bool:
+        """For a game in which an event's fields decide that, and not only its type."""
+        return type(event) in self.revealing
+
     @abstractmethod
     def evolve(self, state: S, event: Event, now: int) -> S:
         """Applies an event unquestioned, so that old games still load after the rules change."""

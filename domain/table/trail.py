@@ -151,7 +151,7 @@ def extended(
     public_n, secret_n, seen_by, told = trail.public_n, trail.secret_n, 0, []
     for fact in facts:
         event, audience, rolls = fact.event, fact.audience, fact.rolls
-        reveals = type(event) in game.revealing
+        reveals = game.reveals(event)
         if audience != PUBLIC:
             secret_n = counted_for(secret_n, audience)
         else:

@@ -5,8 +5,9 @@ from domain.games.cain import admin_commands as a
 from domain.games.cain.career import Sheet
 from domain.games.cain.commands import BuyGear, EditSheet, Options, SetSheet, Writing
 from domain.games.cain.events import EVENTS
-from domain.games.cain.events.anomaly import CatRevealed, Defeated, Discovered
+from domain.games.cain.events.anomaly import CatRevealed, Defeated, Discovered, Retreated
 from domain.games.cain.events.base import HuntEvent
+from domain.games.cain.events.clocks import TagSet
 from domain.games.cain.events.corrections import AnswerCorrected, FindingCorrected
 from domain.games.cain.events.secrets import Revealed
 from domain.games.cain.offers import admin, executioner
@@ -91,6 +92,11 @@ class Cain(Game[State, View, Options]):
     def evolve(self, state: State, event: Event, now: int) -> State:
         assert isinstance(event, HuntEvent)
         return event.apply(state, now)
+
+    def reveals(self, event: Event) -> bool:
+        if isinstance(event, TagSet):
+            return bool(event.was_hidden)
+        return event.full if isinstance(event, Retreated) else type(event) in self.revealing
 
     def view(self, state: State, viewer: Viewer, clock: Clock) -> View:
         return view(state, viewer.seat, clock)

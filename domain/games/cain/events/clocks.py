@@ -32,6 +32,7 @@ class TagSet(HuntEvent, frozen=True, tag="cain.tag_set"):
     length: int
     slashes: int
     hidden: bool
+    was_hidden: bool | UnsetType = UNSET
 
     def narrate(self, names: SeatNames) -> str:
         return f"A {'hidden' if self.hidden else 'new'} tag: “{self.name}”, {self.slashes} of {self.length}."

@@ -30,10 +30,13 @@ def name_of(state: State, tag_id: str) -> str:
     return _EXECUTION_NAME if tag_id == t.EXECUTION else found(state, tag_id).name
 
 
-def lay_tag(play: Hunt, name: str, length: int, slashes: int = 0, *, hidden: bool = False) -> str:
+def lay_tag(
+    play: Hunt, name: str, length: int, slashes: int = 0, *, hidden: bool = False, was_hidden: bool = False
+) -> str:
     state = play.state
     tag_id = f"{t.HIDDEN}{state.secrets.last_id + 1}" if hidden else f"tag-{state.last_tag + 1}"
-    play.emit(e.TagSet(tag_id, name, length, slashes, hidden), audience(state, tag_id))
+    event = e.TagSet(tag_id, name, length, slashes, hidden, was_hidden or UNSET)
+    play.emit(event, audience(state, tag_id))
     return tag_id
 
 

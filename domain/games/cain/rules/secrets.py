@@ -98,7 +98,7 @@ def _unhide(play: Hunt, tag: Tag) -> None:
     checks.room_for_tag(play.state)
     timer = play.state.timer(tag.id)
     play.emit(TagCleared(tag.id, tag.name), only(play.state.admin))
-    tag_id = clocks.lay_tag(play, tag.name, tag.length, tag.slashes)
+    tag_id = clocks.lay_tag(play, tag.name, tag.length, tag.slashes, was_hidden=play.rules.tells_all)
     if timer:
         left = timer.left if timer.due is None else max(0, timer.due - play.now)
         event = TimerSet(tag_id, tag.name, timer.period // 1000, timer.between_sessions, left, timer.paused)

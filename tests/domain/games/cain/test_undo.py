@@ -217,6 +217,28 @@ def test_a_secret_told_to_one_player_is_said_to_have_been_seen_to_her_alone():
     ended(hunt)
 
 
+def test_whichever_secret_the_table_was_shown_is_said_to_have_been_seen():
+    start = given(scene="execution")
+    start.rule("prepare", cat=2, palace="A laundry", answers=["A porter"])
+    start.rule("set_tag", name="Flood", length=4, hidden=True)
+    secrets = start.state.secrets
+    shown = [{"type": "cain.reveal", "secret": one.id} for one in (*secrets.items, *secrets.tags)]
+    shown += [{"type": "cain.reveal", "secret": "cat"}, {"type": "cain.fill_execution"}]
+    harmless = [
+        {"type": "cain.set_tag", "name": "Fire", "length": 4},
+        {"type": "cain.slash", "tag": "execution", "count": 4},
+    ]
+    assert len(shown) == 5
+    for command in shown + harmless:
+        hunt = start.fork()
+        hunt.send(ADMIN, command)
+        warning = hunt.actions(ADMIN, "table.undo")[0].warning
+        undo(hunt)
+        for words in (warning, hunt.feed()[-1].text):
+            assert ("has been seen" in words) == (command in shown), command
+        ended(hunt)
+
+
 def test_a_players_notes_are_neither_seen_nor_destroyed():
     hunt = given()
     hunt.rule("slash", tag="pressure")
