@@ -99,6 +99,25 @@ def test_public_events_reach_chat_once_whoever_is_there(hosts, world, in_foundry
 
 
 @pytest.mark.long
+def test_an_undo_repeats_in_chat_the_public_lines_that_it_strikes(hosts, world, in_foundry):
+    table, (admin, _) = seated_table(hosts.url, ["admin", "executioner"], "cain")
+    [asked] = admin.send(table, "cain.fate", question=HOSTILE)["events"]
+    admin.send(table, "cain.note", text="A secret")
+    many = admin.send(table, "cain.slash", tag="pressure", count=6)["events"]
+    guest = in_foundry("ada").pair(admin, table=table["id"])
+    for _ in range(3):
+        admin.send(table, "table.undo")
+    world.has_posted(public_events(admin, table))
+    struck = guest.tab.locator("#chat s")
+    expect(struck).to_have_count(6)
+    lines = struck.all_inner_texts()
+    assert [line.replace("\u2060", "") for line in lines] == [one["text"] for one in (*many[:5], asked)]
+    assert not re.search(r"\[\[|[@&]\w+\[", lines[-1]) and guest.tab.locator("img").count() == 0
+    expect(guest.tab.locator("#chat em")).to_have_text(f"and {len(many) - 5} more")
+    assert "A secret" not in world.shared()
+
+
+@pytest.mark.long
 def test_an_event_that_comes_before_those_that_were_missed_waits_for_them(hosts, world, in_foundry):
     table, (ada, _) = seated_table(hosts.url)
     events = public_events(ada, table)

@@ -2,6 +2,7 @@
 import { MODULE } from "./store.js";
 
 const WORD_JOINER = "\u2060";
+const STRUCK_LINES = 5;
 
 // Foundry makes rolls and links of [[1d6]], @UUID[…] and URLs even in escaped text; an invisible mark stops it.
 const inert = (text) => text.replace(/[[@&]|:(?=\/\/)|www(?=\.)/gi, `$&${WORD_JOINER}`);
@@ -29,9 +30,20 @@ export function lastPosted(table) {
   return flags.reduce((last, flag) => (flag?.table === table ? Math.max(last, flag.public_n) : last), 0);
 }
 
-export function post(event) {
-  const span = document.createElement("span");
-  const html = Object.assign(span, { className: "vespers-text", textContent: inert(event.text) }).outerHTML;
+const asHtml = (tag, text) =>
+  Object.assign(document.createElement(tag), { className: "vespers-text", textContent: inert(text) }).outerHTML;
+
+// Only a message's author or a GM may edit it, so an undo repeats what it takes back.
+function struckLines({ type, data }, texts) {
+  if (type !== "table.undone") return [];
+  const known = data.struck.filter((n) => texts.has(n)).slice(0, STRUCK_LINES);
+  const more = data.struck.length - known.length;
+  return [...known.map((n) => asHtml("s", texts.get(n))), ...(more ? [asHtml("em", `and ${more} more`)] : [])];
+}
+
+/** `texts` has the table's earlier events, by `public_n`. */
+export function post(event, texts) {
+  const html = [asHtml("span", event.text), ...struckLines(event, texts)].join("<br>");
   const rolls = event.rolls.filter((roll) => roll.dice.length).map(finishedRoll);
   const message = {
     _id: messageId(event),

@@ -28,6 +28,7 @@ export function hearClaims() {
 class Relay {
   #table;
   #waiting = [];
+  #texts = new Map();
   #busy = false;
   #wonAt = 0;
 
@@ -37,6 +38,7 @@ class Relay {
 
   async offer(events) {
     this.#waiting = this.#waiting.concat(events);
+    for (const { public_n, text } of events) this.#texts.set(public_n, text);
     if (this.#busy) return;
     this.#busy = true;
     while (this.#busy) {
@@ -74,7 +76,7 @@ class Relay {
     this.#wonAt = this.#rivals().some(({ tab }) => tab < TAB) ? 0 : Date.now();
     const event = this.#wonAt && (await this.#next());
     if (!event) return;
-    await post(event);
+    await post(event, this.#texts);
     // Another module may have vetoed the message, which is no reason to offer it again.
     await saveCursor(this.#table, event.public_n);
   }
