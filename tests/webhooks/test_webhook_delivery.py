@@ -35,6 +35,33 @@ def test_a_whole_game_arrives_signed_and_as_the_feed_has_it(hooked, receive):
     assert len({request.headers["webhook-id"] for request in receiver.requests}) == len(feed)
 
 
+def test_an_undo_names_what_it_strikes_to_those_who_were_sent_it(hooked, receive):
+    table, (admin, told, other) = seated_table(hooked.url, ["admin", "executioner", "executioner"], "cain")
+    admin.send(table, "cain.prepare", palace="A laundry")
+    readers = [(admin, "seat"), (told, "seat"), (other, "seat"), (admin, "spectator")]
+    receivers = [receive() for _ in readers]
+    hooks = [
+        one.subscribe(who, table, audience=feed) for one, (who, feed) in zip(receivers, readers, strict=True)
+    ]
+    [rolled] = admin.send(table, "cain.fate")["events"]
+    admin.send(table, "cain.reveal", secret="palace", to=[2])
+    admin.send(table, "cain.fate", secret=True)
+    for _ in range(3):
+        admin.send(table, "table.undo")
+    undos = []
+    for (who, _), receiver, hook in zip(readers, receivers, hooks, strict=True):
+        drained(who, hook)
+        sent = [request.verified(hook["secret"]) for request in receiver.requests]
+        assert [one["data"]["n"] - hook["cursor"] for one in sent] == [*range(1, len(sent) + 1)]
+        named = [one["data"]["data"] for one in sent if one["type"] == "table.undone"]
+        undos.append([(one["struck"], one["secrets"], one["rolls"], one["seen"]) for one in named])
+    public = ([rolled["public_n"]], [], 1, True)
+    assert undos[0] == [([], [1], 1, True), ([], [3, 2], 0, True), public]
+    assert undos[1] == [([], [1], 0, True), public]
+    assert undos[2] == undos[3] == [public]
+    assert [event["type"] for event in receivers[2].events] == ["cain.fate_rolled", "table.undone"]
+
+
 @pytest.mark.long
 def test_a_receiver_that_is_down_for_200_events_and_a_killed_worker_gets_them_all_in_order(deploy):
     def kill_the_sender_once(request):
