@@ -16,6 +16,12 @@ def test_drafts_outlast_the_page_until_they_are_sent_or_she_signs_out(server, vi
     note, message = (admin.page.get_by_label(label, exact=True) for label in ("Note", "Message"))
 
     admin.choose("Who hears it", "Whisper to Wren")
+    admin.page.reload()
+    # Another tab's choice of listener must not readdress what she writes in this one.
+    other = admin.page.context.new_page()
+    other.goto(admin.page.url)
+    other.get_by_label("Who hears it").select_option(label="To everyone")
+    other.goto("about:blank")
     message.fill("The porter is watching you")
     admin.click("Write a note")
     note.fill("He drowned in 1974")

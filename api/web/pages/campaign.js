@@ -103,10 +103,11 @@ function tables({ view, open, ended }, games) {
 /** @param {Campaign} campaign @param {Action} action */
 function chat(campaign, action) {
   /** @type {Fields} */
-  const draft = lasting("chat", { hidden: false });
+  const draft = lasting("message", { text: "", hidden: false });
   const hidden = Boolean(action.choices.hidden && draft.hidden);
   return chatForm(
     action,
+    draft,
     hidden ? "Tell the game masters…" : "Say something…",
     h(
       "div",

@@ -86,11 +86,12 @@ export function chronicle(all, feed, foot, mark, raised, struck = new Set()) {
 
 /**
  * The form under a table's or a campaign's story. What she types while a message is on its way is kept.
- * @param {Action} action @param {string} placeholder @param {Child} audience A control for who hears it.
+ * @param {Action} action
+ * @param {Fields} draft Its `text` and who hears it, in one, so that a kept secret never comes back without its listener.
+ * @param {string} placeholder @param {Child} audience A control for who hears it.
  * @param {(text: string) => Promise<boolean>} send
  */
-export function chatForm(action, placeholder, audience, send) {
-  const draft = lasting("message", { text: "" });
+export function chatForm(action, draft, placeholder, audience, send) {
   const say = async () => {
     const { text } = draft;
     if ((await send(text)) && draft.text.startsWith(text)) draft.text = draft.text.slice(text.length);
@@ -117,23 +118,28 @@ export function chatForm(action, placeholder, audience, send) {
 
 /** @param {Table} table @param {Action} action */
 function chat(table, action) {
-  const whisper = lasting("whisper", { to: "", name: "" });
+  const draft = lasting("message", { text: "", to: "", name: "" });
   const listeners = optionsOf(action.choices.to ?? {}) ?? [];
   // She must choose again: falling back to everyone would shout her secret.
-  const gone = whisper.to && !listeners.some(({ value }) => String(value) === whisper.to);
+  const gone = draft.to && !listeners.some(({ value }) => String(value) === draft.to);
   const oninput = (/** @type {Fields} */ { target }) =>
-    Object.assign(whisper, { to: target.value, name: table.name(Number(target.value)) });
+    Object.assign(draft, { to: target.value, name: table.name(Number(target.value)) });
   const audience = h(
     "select",
-    { value: whisper.to, oninput, "aria-label": "Who hears it" },
+    { value: draft.to, oninput, "aria-label": "Who hears it" },
     h("option", { value: "" }, "To everyone"),
     listeners.map(({ value, label }) => h("option", { key: value, value }, `Whisper to ${label}`)),
-    gone ? h("option", { value: whisper.to, disabled: true }, `${whisper.name} has gone`) : null,
+    gone ? h("option", { value: draft.to, disabled: true }, `${draft.name} has gone`) : null,
   );
-  return chatForm(action, whisper.to ? "Whisper something…" : "Say something…", audience, async (text) => {
-    if (!gone)
-      return table.send({ ...action.command, text, to: whisper.to ? Number(whisper.to) : undefined });
-    notify(`${whisper.name} has gone, so nothing was sent. Choose who hears it.`);
-    return false;
-  });
+  return chatForm(
+    action,
+    draft,
+    draft.to ? "Whisper something…" : "Say something…",
+    audience,
+    async (text) => {
+      if (!gone) return table.send({ ...action.command, text, to: draft.to ? Number(draft.to) : undefined });
+      notify(`${draft.name} has gone, so nothing was sent. Choose who hears it.`);
+      return false;
+    },
+  );
 }
