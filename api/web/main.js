@@ -1,9 +1,11 @@
 // The site around every page, and the router: `#/word/…` opens pages/word.js.
 import { watchAwaited } from "./lib/awaited.js";
 import { h, mount } from "./lib/dom.js";
+import { dropOthersDrafts } from "./lib/memory.js";
 import { followNotifications, settlePush } from "./lib/push.js";
 import { onSessionLost, session } from "./lib/session.js";
 import { openPage, show, stage } from "./lib/stage.js";
+import { storage } from "./lib/storage.js";
 
 const LINKS = [
   { label: "Tables", href: "#/", words: ["lobby", "new", "table", "maps"] },
@@ -21,7 +23,10 @@ function notePlayer() {
   if (token === session.player?.token) return;
   token = session.player?.token;
   watchAfresh();
+  dropOthersDrafts();
   settlePush();
+  // Pushes end with a session, so whoever comes next is offered them.
+  storage.set("knows-notices", null);
 }
 
 function route() {

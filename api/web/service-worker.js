@@ -44,8 +44,10 @@ const alone = (work) => navigator.locks.request(`push ${SITE}`, work);
 async function showPush(data) {
   // A browser ends the subscription of a site that shows nothing, so even an unreadable push is shown.
   let notice = { title: "Vespers", body: "There is news at your tables.", url: SITE, tag: "vespers" };
+  // One that was on its way when she left names no table to the next person at this browser.
+  const wanted = await readNote().then(Boolean, () => true);
   try {
-    notice = { ...notice, ...data?.json() };
+    if (wanted) notice = { ...notice, ...data?.json() };
   } catch {}
   const options = {
     body: notice.body,
@@ -118,11 +120,15 @@ async function renew() {
 
 /** Leaves nothing of hers for the next person at this browser. @param {Note} note */
 async function stop(note) {
-  await (await worker.registration.pushManager.getSubscription())?.unsubscribe();
-  for (const shown of await worker.registration.getNotifications()) shown.close();
+  const { registration } = worker;
   await writeNote(undefined);
-  // Signing out has removed it already, but changing accounts has not. Without a subscription it is harmless.
-  await send(note, "DELETE", `me/channels/${note.channel}`).catch(() => {});
+  // The push service or the server may be away. Either one ends the pushes, so neither waits for the other.
+  await Promise.allSettled([
+    registration.pushManager.getSubscription().then((subscription) => subscription?.unsubscribe()),
+    // Signing out has removed it already, but changing accounts has not.
+    send(note, "DELETE", `me/channels/${note.channel}`),
+    registration.getNotifications().then((all) => all.map((shown) => shown.close())),
+  ]);
 }
 
 /** @param {IDBTransactionMode} mode @param {(notes: IDBObjectStore) => IDBRequest} use */

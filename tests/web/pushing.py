@@ -11,7 +11,11 @@ self.fake = {
 };
 PushManager.prototype.getSubscription = async () => {
     const json = await fake.get("current");
-    return json ? {...json, toJSON: () => json, unsubscribe: () => fake.set("current", null)} : null;
+    const unsubscribe = async () => {
+        if (await fake.get("away")) throw new DOMException("", "AbortError");
+        await fake.set("current", null);
+    };
+    return json ? {...json, toJSON: () => json, unsubscribe} : null;
 };
 PushManager.prototype.subscribe = async function (options) {
     if (!options.userVisibleOnly) throw new DOMException("", "NotAllowedError");
@@ -23,6 +27,11 @@ PushManager.prototype.subscribe = async function (options) {
 """
 SHOWN = """async () => (await (await navigator.serviceWorker.getRegistration()).getNotifications())
     .map(({title, body, tag}) => ({title, body, tag}))"""
+KEPT = """async () => {
+    const result = request => new Promise(done => request.onsuccess = () => done(request.result));
+    const notes = await result(indexedDB.open("vespers-push"));
+    return (await result(notes.transaction("notes").objectStore("notes").getAll())).filter(Boolean);
+}"""
 
 
 class Subscriber:
@@ -69,6 +78,9 @@ class Subscriber:
 
     def shown(self):
         return self.page.evaluate(SHOWN)
+
+    def kept_tokens(self):
+        return [note["token"] for note in self.page.evaluate(KEPT)]
 
     def until(self, check):
         """Waits as Playwright must, so that it goes on handling the browser's events."""

@@ -116,23 +116,46 @@ def test_a_changed_subscription_keeps_its_channel_until_she_leaves(server, visit
     phone.visitor.sees("Pushes to this browser")
     reaches(unannounced)
 
-    # A guest who gives way to another account is not signed out on the server.
-    bea = Client.register(server.url)
+    # The session ends without this page's doing.
+    ok(ada.post("/v1/me/login", {"login": ada.id[-12:], "password": "seven psalms"}))
+    assert ada.request("DELETE", "/v1/me/token").is_success
+    with phone.visitor.failing_requests():
+        phone.page.reload()
+        phone.until(lambda: not phone.subscription())
+    assert phone.kept_tokens() == []
+
+
+def test_nothing_of_hers_is_left_for_the_next_player_at_her_browser(server, visit, new_push):
+    table, (ada, bea) = seated_table(server.url, start=False)
+    place, hers = f"#/table/{table['id']}", json.dumps({"title": "Her table"})
     login = {"login": bea.id[-12:], "password": "seven psalms"}
     ok(bea.post("/v1/me/login", login))
-    phone.deliver("{}")
-    phone.until(phone.shown)
+    phone = Subscriber(visit(player=ada))
+    phone.turn_on(new_push())
+    assert phone.kept_tokens() == [ada.token]
+    phone.visitor.go(place).fill("Message", "Half a secret")
+    phone.deliver(hers)
+    assert [one["title"] for one in phone.until(phone.shown)] == ["Her table"]
+
+    # A guest who gives way to another account is not signed out on the server. The push service is away, too.
+    phone.page.evaluate("fake.set('away', true)")
     phone.visitor.go("#/settings").click("Use another account")
     phone.page.get_by_role("dialog").get_by_label("Login").fill(login["login"])
     phone.visitor.fill("Password", login["password"])
     phone.visitor.confirm("Sign in")
-    phone.until(lambda: not channels(ada))
-    assert (phone.subscription(), phone.shown(), channels(bea)) == (None, [], [])
+    phone.until(lambda: not (channels(ada) or phone.shown()))
+    assert (phone.kept_tokens(), channels(bea)) == ([], [])
+    assert "Half a secret" not in phone.page.evaluate("JSON.stringify(localStorage)")
+    # One was still on its way.
+    phone.deliver(hers)
+    assert [one["title"] for one in phone.until(phone.shown)] == ["Vespers"]
+    phone.visitor.go(place).sees("be told when it is your turn")
 
+    phone.page.evaluate("fake.set('away', false)")
     phone.turn_on(new_push())
     phone.visitor.go("#/settings").click("Sign out")
     phone.until(lambda: not phone.subscription())
-    assert channels(bea) == []
+    assert (phone.kept_tokens(), channels(bea)) == ([], [])
 
 
 def test_channels_are_added_tested_resumed_and_removed_and_tables_muted(server, visit, receiver):
@@ -151,6 +174,10 @@ def test_channels_are_added_tested_resumed_and_removed_and_tables_muted(server, 
         add("ntfy", f"{receiver.url}/no!topic", "Mistyped")
         expect(page.locator(".fault")).to_contain_text("topic")
     topic = add("ntfy", f" {receiver.url}/topic ", MARKUP)
+    # She may have had the page make the topic up, and must still subscribe to it.
+    expect(page.get_by_label("Topic address", exact=True)).to_have_value(f"{receiver.url}/topic")
+    visitor.check("notices-topic")
+    visitor.confirm("Close")
     topic.get_by_role("button", name="Send a test").click()
     visitor.sees("The test was delivered")
     assert receiver.accepted[-1].path == "/hook/topic"

@@ -55,7 +55,9 @@ const saveAll = () => [...watched.keys()].forEach(save);
 // A phone may discard a hidden page with no further word.
 document.addEventListener("visibilitychange", saveAll);
 addEventListener("pagehide", saveAll);
-onSessionLost(() => stored().length || storage.set("drafts", null));
+
+export const dropOthersDrafts = () => stored().length || storage.set("drafts", null);
+onSessionLost(dropOthersDrafts);
 
 /** @param {string} key */
 export function forget(key) {

@@ -35,6 +35,7 @@ const KIND = choiceOf(
   "Send to",
   Object.entries(KINDS).map(([kind, { name }]) => [kind, name]),
 );
+const TOPIC_USE = "Subscribe to it in the ntfy app, and then send it a test.";
 const DISCORD_USER = {
   title: "Your Discord user ID",
   type: "string",
@@ -58,10 +59,13 @@ export function newChannel(added) {
   const submit = async () => {
     const user = (kind === "discord" && draft.user?.trim()) || undefined;
     const label = draft.label?.trim() || undefined;
+    const url = draft.url.trim();
     /** @type {Api["Channel"]} */
-    const { secret } = await post("/v1/me/channels", { ...draft, url: draft.url.trim(), label, user });
+    const { secret } = await post("/v1/me/channels", { ...draft, url, label, user });
     forget("channel");
     if (secret) showOnce("Secret", secret, SECRET_USE);
+    // A made-up topic is known to nobody else, and the server never gives an address back.
+    else if (kind === "ntfy") showOnce("Topic address", url, TOPIC_USE);
     else notify("It is added. Send it a test to be sure.", true);
     await added();
   };
