@@ -64,9 +64,10 @@ def _schemas(found: _Components) -> dict[str, Schema]:
         {"type": "null"},
     ]
     del components["EitherMention"]
-    components["NewWebhook"]["properties"]["mentions"]["items"] = {
-        "anyOf": [{"$ref": REFERENCE + name} for name in ("DiscordMention", "DiscordMemberMention")]
-    }
+    for body in ("NewWebhook", "NewMentions"):
+        components[body]["properties"]["mentions"]["items"] = {
+            "anyOf": [{"$ref": REFERENCE + name} for name in ("DiscordMention", "DiscordMemberMention")]
+        }
     return components | dict(zip(found.unions.values(), built, strict=False))
 
 

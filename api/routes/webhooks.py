@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from litestar import delete, get, post
+from litestar import delete, get, post, put
 from litestar.params import FromPath, JSONBody
 from msgspec import Meta, Struct
 
@@ -50,6 +50,11 @@ class EitherMention(Input, frozen=True):
             raise ValueError("A mention names either a `seat` or a `player`")
 
 
+Mentions = Annotated[
+    tuple[EitherMention, ...], Meta(max_length=1000, description="Discord only: turn notices that ping.")
+]
+
+
 class NewWebhook(Input, frozen=True):
     """Where to send a feed. The URL is never shown again."""
 
@@ -64,9 +69,13 @@ class NewWebhook(Input, frozen=True):
     ] = None
     label: Name | None = None
     turn_notices: Annotated[bool, Meta(description="Discord only: say whose turn it has become.")] = False
-    mentions: Annotated[
-        tuple[EitherMention, ...], Meta(max_length=1000, description="Discord only: turn notices that ping.")
-    ] = ()
+    mentions: Mentions = ()
+
+
+class NewMentions(Input, frozen=True):
+    """All whom a webhook is to ping."""
+
+    mentions: Mentions
 
 
 class Webhook(Struct, kw_only=True):
@@ -162,6 +171,14 @@ def _shown(hook: Subscription, *, with_secret: bool = False) -> Webhook:
     )
 
 
+def _by_seat(mentions: Mentions) -> dict[int, str]:
+    return {mention.seat: mention.user for mention in mentions if mention.seat}
+
+
+def _by_player(mentions: Mentions) -> dict[str, str]:
+    return {mention.player: mention.user for mention in mentions if mention.player is not None}
+
+
 async def _subscribe(app: App, grant: Grant, access: FeedAccess, body: NewWebhook) -> Webhook:
     options = WebhookOptions(
         url=body.url,
@@ -170,8 +187,8 @@ async def _subscribe(app: App, grant: Grant, access: FeedAccess, body: NewWebhoo
         after=body.after,
         label=body.label,
         turn_notices=body.turn_notices,
-        mentions={mention.seat: mention.user for mention in body.mentions if mention.seat},
-        member_mentions={each.player: each.user for each in body.mentions if each.player is not None},
+        mentions=_by_seat(body.mentions),
+        member_mentions=_by_player(body.mentions),
     )
     return _shown(await subscriptions.subscribe(app, grant, access, options), with_secret=True)
 
@@ -287,6 +304,25 @@ async def redeliver_webhook(
     """
     hook = await find_own(app, grant.player, id)
     return _shown(await subscriptions.redeliver(app, grant, hook, data.first_n, data.last_n))
+
+
+@put(
+    "/v1/webhooks/{id:str}/mentions",
+    operation_id="setWebhookMentions",
+    guards=[Access()],
+    errors=(409,),
+    example=NewMentions((EitherMention("123456789012345678", seat=1),)),
+)
+async def set_webhook_mentions(
+    app: Services, grant: Caller, id: FromPath[str], data: JSONBody[NewMentions]
+) -> Webhook:
+    """Change whom a Discord webhook pings
+
+    These replace its `mentions`, and any at all turn `turn_notices` on. A campaign's hold at all its tables.
+    """
+    hook = await find_own(app, grant.player, id)
+    mentions = _by_seat(data.mentions), _by_player(data.mentions)
+    return _shown(await subscriptions.set_mentions(app, hook, *mentions))
 
 
 @post("/v1/webhooks/{id:str}/resume", operation_id="resumeWebhook", guards=[Access()], status_code=200)

@@ -195,6 +195,18 @@ async def rotate(database: Database, hook: Subscription, secret: str, old_until:
         )
 
 
+async def store_mentions(database: Database, hook: Subscription) -> None:
+    """With its branches', including any that is being made."""
+    async with database.transaction() as connection:
+        await hold_owner(connection, hook.player)
+        await connection.execute(
+            """UPDATE webhooks SET turn_notices = $3, mentions = $4, member_mentions = $5
+            WHERE player = $1 AND $2 IN (id, parent)""",
+            *(hook.player, hook.id, hook.turn_notices),
+            *(json.encode(hook.mentions), json.encode(hook.member_mentions)),
+        )
+
+
 # Ending the lease keeps the answer to a request that is on its way from undoing this.
 _STOP = "UPDATE webhooks w SET disabled = $2, lease = NULL, leased_until = 0"
 _MAKER_HAS_ENDED = """w.maker IS NOT NULL AND NOT EXISTS (

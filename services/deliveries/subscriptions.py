@@ -120,10 +120,14 @@ async def subscribe(app: App, grant: Grant, access: FeedAccess, options: Webhook
     return await _confirmed(app, hook)
 
 
+def _no_such_webhook() -> NotFound:
+    return NotFound("no-such-webhook", "You have no such webhook, or it has ended with your access.")
+
+
 async def _confirmed(app: App, hook: Subscription | None) -> Subscription:
     """Checked after it was read, so that it holds nothing from after her access ended."""
     if hook is None or await confirm_or_end(app, hook) is None:
-        raise NotFound("no-such-webhook", "You have no such webhook, or it has ended with your access.")
+        raise _no_such_webhook()
     return hook
 
 
@@ -157,6 +161,21 @@ async def rotate_secret(app: App, hook: Subscription, overlap_seconds: int) -> S
     if hook.secret is None:
         raise Refused("wrong-format", "Discord messages are not signed, so there is no secret to replace.")
     await webhooks.rotate(app.database, hook, new_secret(), now() + overlap_seconds * 1000)
+    return await find_own(app, hook.player, hook.id)
+
+
+async def set_mentions(
+    app: App, hook: Subscription, by_seat: dict[int, str], by_player: dict[str, str]
+) -> Subscription:
+    if hook.format != "discord":
+        raise Refused("wrong-format", "`mentions` belong to the Discord format.")
+    root = await find_own(app, hook.player, hook.parent) if hook.parent else hook
+    if (access := await confirm_or_end(app, root)) is None:
+        raise _no_such_webhook()
+    turn_notices = root.turn_notices or bool(by_seat or by_player)
+    root = replace(root, mentions=by_seat, member_mentions=by_player, turn_notices=turn_notices)
+    _check_mentions(root, access)
+    await webhooks.store_mentions(app.database, root)
     return await find_own(app, hook.player, hook.id)
 
 

@@ -1,5 +1,7 @@
 """Play by post: paragraphs, the spotlight, and a campaign's pings."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -37,6 +39,19 @@ def test_a_campaigns_webhook_is_given_members_to_ping(server, visit):
     visitor.click("Add the webhook")
     [hook] = ok(owner.get("/v1/webhooks"))["items"]
     assert hook["member_mentions"] == [{"player": owner.id, "user": "123456789012345678"}]
+    late = Client.register(server.url, "Bea")
+    ok(late.post(f"/v1/campaigns/{campaign['id']}/members", {"invite": campaign["invite"], "name": "Bea"}))
+    visitor.click("Whom it pings")
+    entry = visitor.page.get_by_role("dialog").get_by_label("Bea")
+    entry.fill("@bea")
+    with visitor.failing_requests():
+        visitor.click("Save")
+        expect(entry).to_have_accessible_description(re.compile("a Discord user's id"))
+    visitor.check("settings-change-pings")
+    entry.fill("2" * 18)
+    visitor.confirm("Save")
+    [changed] = ok(owner.get("/v1/webhooks"))["items"]
+    assert changed["member_mentions"] == [*hook["member_mentions"], {"player": late.id, "user": "2" * 18}]
 
 
 @pytest.mark.long

@@ -92,6 +92,35 @@ def test_a_campaigns_channel_pings_a_member_in_whichever_seat_at_old_tables_and_
     assert "either a `seat` or a `player`" in subscribing(seat=1, player=member.id).text
 
 
+def test_whom_a_channel_pings_can_change_while_a_hunt_is_open(hooked, receive):
+    campaign, admin, player = campaign_of_two(hooked.url)
+    channel, mentions = Channel(), [{"player": player.id, "user": "2" * 18}]
+    hook = receive(channel).subscribe(admin, campaign, format="discord")
+    table = admin.create(campaign=campaign["id"], game="cain")
+    admin.sit(table, role="admin")
+    player.sit(table, role="executioner")
+    admin.send(table, "table.start")
+    branch, _ = all_drained(admin, hook)
+
+    def put(mentions, hook=hook, sender=admin):
+        return sender.request("PUT", f"/v1/webhooks/{hook['id']}/mentions", json={"mentions": mentions})
+
+    def pings():
+        admin.send(table, "cain.spotlight", seats=[2])
+        all_drained(admin, hook)
+        return channel.messages[-1]["allowed_mentions"].get("users")
+
+    assert ok(put(mentions))["member_mentions"] == mentions
+    problem(put([], sender=player), 404, "no-such-webhook")
+    problem(put([{"seat": 1, "user": "1" * 18}], branch), 409, "mentions-need-a-table")
+    problem(put([{"player": "ply_nobody", "user": "1" * 18}]), 409, "no-such-member")
+    problem(put(mentions, receive().subscribe(player, campaign), player), 409, "wrong-format")
+    assert pings() == ["2" * 18]
+    ok(put([], branch))
+    assert pings() is None and "Your turn" in channel.messages[-1]["content"]
+    assert ok(admin.get(f"/v1/webhooks/{hook['id']}"))["member_mentions"] == []
+
+
 def test_each_new_question_pings_one_who_was_awaited_already(hooked, receive):
     campaign, admin, player = campaign_of_two(hooked.url)
     channel, users = Channel(), {admin.id: "1" * 18, player.id: "2" * 18}

@@ -1,6 +1,6 @@
 import { button, form } from "../../lib/actions.js";
-import { get, post } from "../../lib/api.js";
-import { h, redraw } from "../../lib/dom.js";
+import { post } from "../../lib/api.js";
+import { h } from "../../lib/dom.js";
 import { bind, field } from "../../lib/fields.js";
 import { showOnce } from "../../lib/handing.js";
 import { forget, remember } from "../../lib/memory.js";
@@ -8,6 +8,7 @@ import { act, notify } from "../../lib/notices.js";
 import { placeChoice } from "../../lib/places.js";
 import { choiceOf } from "../../lib/schema.js";
 import { section } from "./frame.js";
+import { mentionsIn, pings } from "./pings.js";
 
 /** @typedef {import("../../lib/places.js").Place} Place */
 
@@ -20,29 +21,6 @@ const FORMAT = choiceOf("Send to", [
 const DISCORD_ADDRESS =
   "In the channel’s settings, under Integrations, make a webhook and copy its URL. No secrets are sent there.";
 
-/**
- * Whom a turn notice can ping: those in a table's seats, or a campaign's members, once they are fetched.
- * @param {Place} place @returns {{key: string, name: string, alias?: string, who: {seat: number} | {player: string}}[]}
- */
-function peopleAt({ id, kind, seats }) {
-  if (kind === "table") {
-    const held = seats.filter(({ player }) => player);
-    return held.map(({ seat, name }) => ({ key: `${id}-${seat}`, name, who: { seat } }));
-  }
-  /** @type {{members?: Api["CampaignView"]["members"]}} */
-  const known = remember(`members of ${id}`, {});
-  if (!known.members) {
-    known.members = [];
-    get(`/v1/campaigns/${id}`)
-      .then(({ members }) => Object.assign(known, { members }))
-      .catch(() => notify("The campaign’s members could not be fetched. Reload the page to ping them."))
-      .finally(redraw);
-  }
-  return known.members.map(({ player, name: alias }) => {
-    return { key: player.id, name: player.name ?? alias, alias, who: { player: player.id } };
-  });
-}
-
 /** @param {Fields} draft @param {Place} place */
 function requestOf(draft, place) {
   const common = {
@@ -52,28 +30,8 @@ function requestOf(draft, place) {
     after: draft.past ? 0 : undefined,
   };
   if (draft.format === "standard") return { ...common, audience: draft.secrets ? undefined : "spectator" };
-  const pinged = draft.turn_notices ? peopleAt(place).filter(({ key }) => draft[key]?.trim()) : [];
-  const mentions = pinged.map(({ key, who }) => ({ ...who, user: draft[key].trim() }));
+  const mentions = draft.turn_notices ? mentionsIn(draft, place) : [];
   return { ...common, turn_notices: Boolean(draft.turn_notices), mentions };
-}
-
-/** @param {Fields} draft @param {Place} place */
-function pings(draft, place) {
-  const people = peopleAt(place);
-  return (
-    people.length > 0 &&
-    h(
-      "fieldset",
-      h("legend", "Ping them on their turns", place.kind === "campaign" && ", at every table"),
-      people.map(({ key, name, alias = name }) =>
-        field(
-          { title: name, type: "string", description: alias !== name && `“${alias}” in this campaign.` },
-          bind(draft, key, { placeholder: "Her Discord user ID, if any" }),
-        ),
-      ),
-      h("p.hint", "Turn on Developer Mode in Discord, then choose Copy User ID on each person."),
-    )
-  );
 }
 
 /** @param {Place[]} places @param {string | null} suggested @param {() => Promise<unknown>} added */

@@ -11,6 +11,7 @@ import { counted, DELIVERY_STATUS, when } from "../../lib/words.js";
 import { showDeliveries } from "./deliveries.js";
 import { section } from "./frame.js";
 import { newWebhook, SECRET_USE } from "./new-webhook.js";
+import { changePings } from "./pings.js";
 
 /** @param {Api["Webhook"]} hook */
 function contents({ feed }) {
@@ -31,6 +32,7 @@ export async function openWebhooks({ query, signal }) {
   /** @param {Api["Webhook"]} hook @param {string} name */
   function controls(hook, name) {
     const path = `/v1/webhooks/${hook.id}`;
+    const place = places.find(({ id }) => id === (hook.table ?? hook.campaign));
     const resume = () => post(`${path}/resume`).then(refresh);
     const revive = () =>
       askFirst("Resume the webhook", `All that “${name}” has missed is sent to ${hook.origin}.`, resume);
@@ -50,6 +52,10 @@ export async function openWebhooks({ query, signal }) {
       hook.status === "failing" && button("Try again now", { class: "primary", onclick: () => act(resume) }),
       button("Delivery log", { onclick: () => act(() => showDeliveries(hook, name, refresh)) }),
       !hook.parent && hook.format === "standard" && button("New secret", { onclick: () => act(rotate) }),
+      !hook.parent &&
+        hook.format === "discord" &&
+        place &&
+        button("Whom it pings", { onclick: () => act(() => changePings(hook, place, refresh)) }),
       !hook.parent && button("Delete", { class: "quiet", onclick: remove }),
     );
   }
