@@ -62,8 +62,9 @@ async def record(
 ) -> bool:
     """Stores where a review or an attempt leaves them. False if the lease or the channel is gone.
 
-    An outbox stays due if its feed has grown meanwhile, or its owner has changed her delay. A test that she
-    has asked for meanwhile stands too. A disabled channel has no outboxes, so it costs commands nothing.
+    An outbox stays due if its feed has grown meanwhile, its marks are newer than those that the review read,
+    or its owner has changed her delay. A test that she has asked for meanwhile stands too. A disabled channel
+    has no outboxes, so it costs commands nothing.
     """
     held = await database.fetchval(
         f"""WITH held AS (
@@ -78,9 +79,11 @@ async def record(
             WHERE {LEASES.held} RETURNING channels.*
         ), reviewed AS (
             UPDATE channel_outboxes o SET seen = a.seen, summonses = a.summonses, due_at = CASE
-                WHEN o.head > a.seen OR held.after_seconds <> $8 THEN o.due_at ELSE a.due_at END
+                WHEN o.head > a.seen OR (o.asked, o.acted, held.after_seconds) <> (a.asked, a.acted, $8)
+                THEN o.due_at ELSE a.due_at END
             FROM held, json_to_recordset($5) AS a (
-                stream text COLLATE "C", created_at bigint, seen integer, summonses json, due_at bigint
+                stream text COLLATE "C", created_at bigint, seen integer, asked integer, acted integer,
+                summonses json, due_at bigint
             )
             WHERE held.disabled IS NULL
                 AND (o.stream, o.player, o.channel, o.created_at) = (a.stream, $1, $2, a.created_at)
