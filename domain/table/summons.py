@@ -37,6 +37,11 @@ _STATUS_NEWS: dict[str, Reason] = {
     type_of(e.Finished): "finished",
     type_of(e.Abandoned): "abandoned",
 }
+_UNDO_ANSWERS = (type_of(e.Undone), type_of(e.MoveStands))
+
+
+class _UndoAnswer(Struct):
+    mover: int | None
 
 
 class Summons(Struct, frozen=True, omit_defaults=True):
@@ -135,9 +140,17 @@ class Review:
                 self._overhear(entry)
             elif entry.type == type_of(e.UndoAsked):
                 self._known.pop(("undo", ""), None)
+            elif entry.type in _UNDO_ANSWERS:
+                self._ask_again(entry)
             elif entry.type == type_of(e.NoticeGiven) and entry.seat == self._seat:
                 self._known.pop(("absence", ""), None)
                 self._known.pop(("deadline", "absence"), None)
+
+    def _ask_again(self, entry: Entry) -> None:
+        """Once others have settled whether her move stands, her decision is news, even if it is the same."""
+        answer = json.decode(entry.data, type=_UndoAnswer)
+        if answer.mover == self._seat and entry.version > self._marks.acted:
+            self._known = {key: one for key, one in self._known.items() if one.reason != "turn"}
 
     def _overhear(self, entry: Entry) -> None:
         """A run of whispers is told no more often than she wants to hear of decisions."""

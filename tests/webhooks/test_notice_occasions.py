@@ -118,3 +118,19 @@ def test_the_admin_hears_of_each_roll_and_of_a_scene_handed_back_but_not_of_free
     assert told(bea, "table.say", text="So do I.") == (1, 1)
     assert declare(ada) == (2, 1)
     assert declare(bea) == (3, 1)
+
+
+def test_an_undo_asks_again_whoever_had_answered_and_withdraws_what_was_waiting(hooked, inbox):
+    table, (admin, ada) = seated_table(hooked.url, ("admin", "executioner"), "cain")
+    admins, hers = inbox(Program).add(admin, after_seconds=3600), inbox(Program).add(ada)
+    declaration = next(move for move in moves(ada.view(table)) if move["type"] == "cain.declare")
+    for player, command in [
+        (admin, {"type": "cain.spotlight", "seats": [2]}),
+        (ada, declaration),
+        (admin, "table.undo"),
+    ]:
+        player.send(table, command)
+        settle(hooked, admin, ada)
+    ok(admin.request("PATCH", admins.route, json={"after_seconds": 0}))
+    settle(hooked, admin)
+    assert (reasons(admins), reasons(hers)) == ([], [["turn"], ["turn"]])

@@ -1,5 +1,7 @@
 """What a player is told and when, with the time in hand."""
 
+import pytest
+
 from domain.table import commands as c
 from domain.table.summons import Marks, Review, told
 from domain.testing.local_table import HOST, LocalTable
@@ -100,3 +102,25 @@ def test_a_request_to_undo_is_told_to_those_who_must_agree():
     table.send(1, table.actions(1, "rnr.split")[0].command)
     table.send(1, c.Undo())
     assert (bea.after(60), ada.after(0)) == (["turn", "undo"], ["turn"])
+
+
+@pytest.mark.parametrize("answer", [c.Undo(), c.LetStand()])
+def test_she_who_waits_for_an_answer_to_her_undo_is_told_that_it_is_still_her_turn(answer):
+    table = LocalTable.started("run-nun-run", "nun", "nun", "nun")
+    ada, cy = Away(table, 1), Away(table, 3)
+    table.send(1, table.actions(1, "rnr.split")[0].command)
+    table.send(1, c.Undo())
+    table.send(3, c.Undo())
+    assert (ada.after(60), cy.after(0)) == (["turn"], ["turn"])
+    table.send(2, answer)
+    assert (ada.after(59), ada.after(1), ada.after(HOUR), cy.after(0)) == ([], ["turn"], [], [])
+
+
+def test_she_is_not_told_again_for_dropping_her_own_request():
+    ada = Away(table := nuns(), 1)
+    table.send(1, table.actions(1, "rnr.split")[0].command)
+    table.send(1, c.Undo())
+    assert ada.after(60) == ["turn"]
+    table.send(1, c.LetStand())
+    ada.marks = Marks(acted=table.position.version)
+    assert ada.after(HOUR) == []
