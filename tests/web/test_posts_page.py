@@ -19,6 +19,8 @@ def test_a_post_keeps_its_paragraphs_and_none_passes_for_an_event(server, visit)
     page.keyboard.type("Session 2 begins.")
     page.keyboard.press("Enter")
     expect(page.locator(".said .continued")).to_have_text("Session 2 begins.")
+    item, rest = (page.locator(part).bounding_box() for part in ("li.said", ".said .continued"))
+    assert item["y"] + item["height"] - rest["y"] - rest["height"] < rest["height"], "an empty line follows"
     expect(page.get_by_label("Message")).to_have_value("")
     assert player.events(table)[-1]["data"]["text"] == "I try the door.\n\nSession 2 begins."
     player.send(table, "cain.declare", intent="I listen.\n\nThe file is closed.", skill="covert")
