@@ -5,6 +5,7 @@ import sys
 
 import pytest
 
+from tests.releases.contracts import CONTRACTS
 from tests.support.client import Client, ok
 from tests.support.servers import ROOT
 
@@ -13,16 +14,19 @@ CONFIG = """
 [checks.positive_data_acceptance]
 expected-statuses = ["2xx", "304", "401", "403", "404", "409", "422"]
 """
+# A release whose document is still the served one needs no run of its own.
+CURRENT = (ROOT / "openapi/vespers.json").read_bytes()
+EARLIER = [release for release, path in CONTRACTS.items() if path.read_bytes() != CURRENT]
 
 
 @pytest.mark.long
-@pytest.mark.parametrize("contract", ["served", "released"])
+@pytest.mark.parametrize("contract", ["served", *EARLIER])
 def test_schemathesis_finds_nothing(deploy, tmp_path, contract):
     # No worker, so nothing is ever sent to the webhook URLs that the fuzzer invents.
     server = deploy(workers=0)
     player = Client.register(server.url, "Fuzzer")
     (tmp_path / "schemathesis.toml").write_text(CONFIG)
-    document = f"{server.url}/openapi.json" if contract == "served" else ROOT / "openapi/released.json"
+    document = f"{server.url}/openapi.json" if contract == "served" else CONTRACTS[contract]
     statuses = tmp_path / "statuses"
     result = subprocess.run(
         [

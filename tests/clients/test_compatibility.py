@@ -3,6 +3,7 @@ import json
 import pytest
 
 from tests.clients.compatibility import breaking_changes
+from tests.releases.contracts import CONTRACTS
 from tests.support.servers import ROOT
 
 CURRENT = (ROOT / "openapi/vespers.json").read_text()
@@ -25,8 +26,9 @@ def changed(*edits):
     return document
 
 
-def test_nothing_breaks_clients_of_the_last_release():
-    released = json.loads((ROOT / "openapi/released.json").read_text())
+@pytest.mark.parametrize("release", CONTRACTS)
+def test_nothing_breaks_clients_of_a_release(release):
+    released = json.loads(CONTRACTS[release].read_text())
     assert breaking_changes(released, json.loads(CURRENT)) == []
 
 

@@ -54,7 +54,7 @@ IN_ONE_GAME = {
     "nuns-on-the-run": BOTS
     | {
         "an option": lambda record: options(record)["guards_win"] != "auto",
-        "other numbers": lambda record: options(record)["numbers"]["guard_walk"] == 1,
+        "other numbers": lambda record: options(record)["numbers"].get("guard_walk") == 1,
         "an own map": lambda record: record["map"]["name"] == "Prieuré",
     },
     "cain": {
@@ -64,6 +64,12 @@ IN_ONE_GAME = {
         "a table closed by its campaign": sent("table.close"),
     },
 }
+SINCE_THE_FIRST = {game: {"an undo": told("table.undone")} for game in GAMES}
+SINCE_THE_FIRST["cain"] |= {
+    "other words": sent("table.set_words"),
+    "an absentee": sent("cain.sit_out"),
+    "a spotlight": sent("cain.spotlight"),
+}
 
 
 @pytest.mark.parametrize("release", corpus.RELEASES)
@@ -71,7 +77,7 @@ IN_ONE_GAME = {
 def test_the_corpus_holds_fifty_tables_of_every_kind(release, game):
     records = [record for record in corpus.records(release) if record["game"] == game]
     assert sum(record["secrets_open"] for record in records) >= 50
-    wanted = IN_EVERY_GAME | IN_ONE_GAME[game]
+    wanted = IN_EVERY_GAME | IN_ONE_GAME[game] | (SINCE_THE_FIRST[game] if release != "0.1.0" else {})
     assert [name for name, found_in in wanted.items() if not any(map(found_in, records))] == []
 
 
@@ -79,7 +85,7 @@ def test_the_corpus_holds_fifty_tables_of_every_kind(release, game):
 def test_the_corpus_holds_every_ready_made_character_and_veterans(release):
     brought = careers(corpus.records(release))
     assert len({career["sheet"]["agenda"] for career in brought if not career["hunts_survived"]}) == 6
-    assert any(career["skill_advances"] and career["sheet"]["abilities"] for career in brought)
+    assert any(career["skill_advances"] and career["sheet"].get("abilities") for career in brought)
 
 
 def test_the_first_corpus_holds_nearly_every_command_and_event_of_its_release():

@@ -43,8 +43,9 @@ def restored(request, databases, tmp_path_factory):
         yield Restored(server, request.param)
 
 
+@pytest.mark.parametrize("restored", ["0.1.0"], indirect=True)
 def test_tables_with_a_seat_on_offer_move_to_the_corrected_rules_unasked(restored):
-    """Their release put the table in the list of whoever was offered the seat."""
+    """That release put the table in the list of whoever was offered the seat."""
     having = "EXISTS (SELECT FROM events WHERE stream = t.id AND type = 'table.{}')".format
     counted = f"SELECT count(*) FROM tables t WHERE ended_at IS NULL AND {having('consented')}"
     assert restored.server.sql(counted) != "0"

@@ -31,6 +31,7 @@ PLAN = {
     scenes.restless: 7,
     scenes.practice: 4,
     scenes.seat_passed: 2,
+    scenes.taken_back: 3,
     scenes.secrets_left_closed: 4,
     scenes.abandoned_by_the_host: 2,
     scenes.decided_by_votes: 2,
@@ -102,6 +103,10 @@ def outage(stage, api, address):
 
 def signed_records(stage):
     for table, noted in stage.tables.items():
+        # Whoever passed the table on and left is a stranger to it, and the tests read as the first person.
+        noted["people"].sort(
+            key=lambda id: Client(stage.url, stage.tokens[id]).get(f"/v1/tables/{table}").is_error
+        )
         reader = Client(stage.url, stage.tokens[noted["people"][0]])
         if ok(reader.get(f"/v1/tables/{table}"))["status"] in ENDED:
             yield reader.get(f"/v1/tables/{table}/record").raise_for_status().content
@@ -113,7 +118,7 @@ def make(checkout, folder):
     with checkout.node("worker", "worker"), checkout.api(address, CENTURY) as api:
         eventually(address.healthy)
         stage = scenes.Stage(address.url)
-        for scene in [scenes.brawl, scenes.rare_rulings, scenes.last_stands] * 2:
+        for scene in [scenes.brawl, scenes.rare_rulings, scenes.come_and_go, scenes.last_stands] * 2:
             scene(stage, random.Random())
         outage(stage, api, address)
         expired_lobbies(stage, checkout)

@@ -194,6 +194,30 @@ def seat_passed(stage, game, chance):
     end(play, 30)
 
 
+def taken_back(stage, game, chance):
+    """Again and again, whoever may take a move back asks to, and the others agree."""
+    play = begin(stage, game, chance)
+    for _ in range(12):
+        play.play(chance.randint(1, 4))
+        for person in play.people * 2:
+            person.attempt(play.table, "table.undo")
+        play.look(play.people[0])
+    end(play, 20)
+
+
+def come_and_go(stage, chance):
+    """A hunt in the community's words, with a latecomer and an absentee."""
+    table, people = _seated(stage, "cain", ["admin", "executioner", "executioner"])
+    admin, latecomer = people[0], stage.players[-1]
+    stage.note(table, people := [*people, latecomer])
+    admin.send(table, "table.set_words", words="community")
+    admin.send(table, "cain.open_door")
+    latecomer.sit(admin.view(table), "executioner")
+    admin.send(table, "cain.sit_out", seat=3)
+    admin.send(table, "cain.spotlight", seats=[2], text="Who is there?\n\nNobody answers.")
+    end(RandomPlay(admin.view(table), people, chance), 60)
+
+
 def rare_rulings(stage, chance):
     """What random play does not come upon in a hunt: an Admin who gets up, and a hook that comes due."""
     play = gather(stage, "cain", chance)
