@@ -195,7 +195,9 @@ def test_nothing_that_reaches_the_guard_depends_on_where_a_hidden_novice_is(serv
         for visitor in visitors:
             visitor.page.goto("about:blank")
             visitor.go(f"#/table/{table['id']}").page.wait_for_function("() => window.listening?.()")
-            visitor.page.wait_for_function("() => heard.some((text) => text.includes('vespers-receipt'))")
+            # What the page asks for as it opens must be answered at the same point of both nights.
+            for word in ("vespers-receipt", "my_question"):
+                visitor.page.wait_for_function("word => heard.some((text) => text.includes(word))", arg=word)
         for _ in range(2):
             run = offer(players[0].view(table), "Run")
             unseen = [route["path"] for route in run["help"]["routes"] if not route.get("seen")]
@@ -203,7 +205,9 @@ def test_nothing_that_reaches_the_guard_depends_on_where_a_hidden_novice_is(serv
             for visitor, player in zip(visitors, players, strict=True):
                 visitor.catch_up(player.view(table))
         assert players[1].view(table)["state"]["novices"][0]["space"] is None
-        return players[0].view(table)["state"]["me"]["space"], *(witnessed(each, table) for each in visitors)
+        seen = players[0].view(table)["state"]["me"]["space"], *(witnessed(each, table) for each in visitors)
+        players[0].send(table, "table.abandon")  # Or the next night's pages would list it as awaiting her.
+        return seen
 
     (here, hider, seeker), (there, twin_hider, twin_seeker) = night(0), night(-1)
     assert here != there

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from domain.games import GAMES
 from tests.support.campaigns import Member
-from tests.support.client import Client, moves, play_out, seated_table
+from tests.support.client import Client, moves, ok, play_out, seated_table
 from tests.web.visitor import PHONE
 
 FRAME = {"width": 360, "height": 500}
@@ -47,6 +47,7 @@ def test_her_decision_the_story_and_a_whisper_are_one_tap_away(server, visit, ga
     view = players[0].send(table, "table.start")["view"]
     seat = next((seat["seat"] for seat in view["seats"] if seat["awaited"]), 1)
     her, other = players[seat - 1], players[seat % len(players)]
+    [listed] = ok(her.get("/v1/tables", mine=True))["items"]
     visitor = visit(f"#/table/{table['id']}", player=her, phone=True)
     page = visitor.page
 
@@ -62,7 +63,7 @@ def test_her_decision_the_story_and_a_whisper_are_one_tap_away(server, visit, ga
         tap(visitor, "Story")
         in_sight(page.get_by_role("log").get_by_role("listitem").last)
         to_the_foot(visitor)
-        tap(visitor, "Your turn" if view["seats"][seat - 1]["awaited"] else "Game")
+        tap(visitor, "Your turn" if listed["my_question"] else "Game")
         in_sight(page.locator(".table-layout .primary" if game.keeper else ".panel.lit").first)
         assert page.evaluate("document.documentElement.scrollWidth") <= size["width"]
     visitor.check(f"phone-{game.id}")

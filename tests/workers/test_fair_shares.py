@@ -171,7 +171,7 @@ def test_a_command_catches_up_only_so_many_of_its_hosts_deadlines_a_second(idle,
 @pytest.mark.long
 def test_a_campaigns_hanging_receivers_leave_places_for_other_players(deploy):
     nodes = deploy(env=ALLOW_LOOPBACK)
-    tables = deliveries.MOST_AT_ONCE // 10 + 5
+    tables = deliveries.Webhooks.most_at_once // 10 + 5
     with hanging_webhooks(nodes.url, tables=tables, webhooks=10), Receiver() as prompt:
         table, [ada, _] = seated_table(nodes.url)
         prompt.subscribe(ada, table, after=0)

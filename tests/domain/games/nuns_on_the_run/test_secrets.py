@@ -79,4 +79,4 @@ def test_the_events_hold_the_abbey_and_every_number_and_the_saved_state_carries_
     assert len(options["map"]["spaces"]) > 70
     [began] = [event["data"] for event in plain(table.feed()) if event["type"] == "notr.began"]
     assert began["numbers"] == plain(table.state.numbers)
-    assert len(json.encode(json.decode(packed(table.table))[-1]["state"])) < 2000
+    assert max(len(json.encode(state)) for state in json.decode(packed(table.table))[-1]["states"]) < 2000
