@@ -1,4 +1,4 @@
-"""The last release, taken from git and run beside this code on the same Python and libraries."""
+"""The release to compare with, taken from git and run beside this code on the same Python and libraries."""
 
 import subprocess
 import sys

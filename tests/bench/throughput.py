@@ -1,4 +1,4 @@
-"""Vespers, its last release and boardgame.io, in alternating rounds."""
+"""Vespers, an earlier release and boardgame.io, in alternating rounds."""
 
 from contextlib import ExitStack
 from statistics import median

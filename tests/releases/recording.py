@@ -44,7 +44,7 @@ def furnish_account(player):
     """Returns the paths at which she reads her map, channel and muted table, and the path of the picture."""
     opened = ok(player.request("POST", "/v1/maps/open", content=manor(picture((90, 60, 30)))))
     saved = ok(player.post("/v1/maps/saved", drawn(picture=opened["map"]["picture"])))
-    # No worker runs, here or where the backup is restored, so nothing is sent.
+    # Nothing awaits her, so nothing is sent, and no resolver knows this host.
     ok(player.post("/v1/me/channels", {"kind": "ntfy", "url": "https://receiver.invalid/topic"}))
     done(player.request("PUT", f"/v1/me/muted-tables/{player.create()['id']}"))
     paths = [f"/v1/maps/saved/{saved['id']}", "/v1/me/channels", "/v1/me/muted-tables"]
