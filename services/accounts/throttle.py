@@ -37,9 +37,10 @@ async def guess(app: App, what: str, address: str, account: str) -> AsyncIterato
 
     try:
         for name, limit in limits.items() if app.settings.limited else ():
-            key, at = token_digest(name), now()
-            if resets_at := await accounts.take_attempt(app.database, key, limit, at, WINDOW_MS):
-                wait = max(1, math.ceil((resets_at - at) / 1000))
+            key = token_digest(name)
+            if resets_at := await accounts.take_attempt(app.database, key, limit, now(), WINDOW_MS):
+                # The time is read again, as a parallel guess may have opened the window since.
+                wait = max(1, math.ceil((resets_at - now()) / 1000))
                 detail = f"Too many failed attempts. Try again in {math.ceil(wait / 60)} min."
                 raise OverLimit("too-many-attempts", detail, wait)
             taken.append(key)

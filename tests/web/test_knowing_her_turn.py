@@ -18,6 +18,12 @@ WATCHED = """
     const start = OscillatorNode.prototype.start;
     OscillatorNode.prototype.start = function (when) { tones++; start.call(this, when); };
 """
+# Chromium tells a page that it is hidden after telling it that it is left.
+LOOKOUT_AFTER_LEAVING = """() => {
+    dispatchEvent(new Event("pagehide"));
+    document.dispatchEvent(new Event("visibilitychange"));
+    return localStorage.getItem("vespers.lookout");
+}"""
 OPEN_STREAMS = "streams.filter(one => one.readyState === 1).map(one => new URL(one.url).pathname)"
 
 
@@ -80,6 +86,7 @@ def test_hidden_tabs_show_her_turn_through_one_stream(server, visit):
     expect(icon).to_have_attribute("href", "web/art/icon-awaited.svg")
     assert at_table.evaluate("tones") == 2 * sample
 
+    assert at_home.evaluate(LOOKOUT_AFTER_LEAVING) is None
     at_home.goto("about:blank")
     holds_streams(at_table, "/v1/stream")
     bea.send(second, "table.start")

@@ -17,6 +17,8 @@ const thisTab = randomText();
 const tabs = new BroadcastChannel("vespers.awaited");
 let heardAt = 0;
 let askedAt = 0;
+// A page that is being left or frozen still gets events, and must not take the watch away with it.
+let leaving = false;
 
 const isLookout = () => storage.get("lookout") === thisTab;
 
@@ -48,6 +50,7 @@ export function watchAwaited() {
     session.player && document.hidden && isLookout() ? { path: "/v1/stream", query: { start: "now" } } : null;
 
   function volunteer() {
+    if (leaving) return;
     heardAt = Date.now();
     storage.set("lookout", thisTab);
     listenAfresh();
@@ -69,8 +72,17 @@ export function watchAwaited() {
     if (document.hidden) storage.get("lookout") ? listenAfresh() : volunteer();
   });
   document.addEventListener("visibilitychange", () => (document.hidden ? volunteer() : resign()));
-  document.addEventListener("freeze", resign);
-  addEventListener("pagehide", resign);
+  const leave = () => {
+    leaving = true;
+    resign();
+  };
+  const comeBack = () => {
+    leaving = false;
+  };
+  document.addEventListener("freeze", leave);
+  document.addEventListener("resume", comeBack);
+  addEventListener("pagehide", leave);
+  addEventListener("pageshow", comeBack);
 
   return () => {
     showAwaiting([]);
